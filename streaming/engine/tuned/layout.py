@@ -1,0 +1,120 @@
+"""A network as the C kernels hold it: int8 weights, and the structures that point at them."""
+
+from ctypes import POINTER, Structure, c_bool, c_float, c_int, c_void_p
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from streaming.engine.tuned.network import Layer, Network, Projection
+
+GROUP = 64  # inputs that share a scale
+PANEL = 16  # outputs that are stored together
+_ROWS_AT_ONCE = 16 * PANEL  # few enough for the temporaries to stay in the processor's caches
+
+
+class CProjection(Structure):
+    _fields_ = (
+        ("blocks", c_void_p),
+        ("bias", c_void_p),
+        ("norm", c_void_p),
+        ("inputs", c_int),
+        ("outputs", c_int),
+        ("gated", c_bool),
+    )
+
+
+class CLayer(Structure):
+    _fields_ = (
+        ("qkv", CProjection),
+        ("out", CProjection),
+        ("gate_up", CProjection),
+        ("down", CProjection),
+        ("head_norm", c_void_p),
+    )
+
+
+class CGeometry(Structure):
+    _fields_ = (
+        ("cos", c_void_p),
+        ("sin", c_void_p),
+        ("heads", c_int),
+        ("kv_heads", c_int),
+        ("head_dim", c_int),
+        ("rotary_dim", c_int),
+        ("scale", c_float),
+        ("eps", c_float),
+    )
+
+
+class CNetwork(Structure):
+    _fields_ = (
+        ("layers", POINTER(CLayer)),
+        ("depth", c_int),
+        ("geometry", CGeometry),
+        ("head", CProjection),
+    )
+
+
+class CCache(Structure):
+    _fields_ = (("keys", c_void_p), ("values", c_void_p), ("capacity", c_int), ("length", c_int))
+
+
+def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Round [outputs, groups, GROUP] to int8, with the float16 magnitude that 127 stands for."""
+    largest = weight.abs().amax(-1, keepdim=True).half()
+    steps = weight * (127 / largest.float().clamp_(min=1e-12))
+    return steps.round_().clamp_(-127, 127).to(torch.int8), largest
+
+
+def pack(weight: Tensor) -> Tensor:
+    """Turn [outputs, inputs] into the bytes of `WeightBlock[panels, groups]`."""
+    padded = pad(weight.float(), (0, -weight.shape[1] % GROUP, 0, -len(weight) % PANEL))
+    steps, largest = quantise(padded.unflatten(1, (-1, GROUP)))
+    # Two int8 or one float16 make an int16: [outputs, groups, 1 + GROUP / 2].
+    words = torch.cat([largest.view(torch.int16), steps.view(torch.int16)], dim=-1)
+    return words.unflatten(0, (-1, PANEL)).permute(0, 2, 3, 1)
+
+
+class PackedNetwork:
+    """Owns the memory that `struct` points into."""
+
+    def __init__(self, network: Network) -> None:
+        self._tensors: list[Tensor] = []
+        shape = network.geometry
+        geometry = CGeometry(
+            self._floats(shape.cos),
+            self._floats(shape.sin),
+            shape.heads,
+            shape.kv_heads,
+            shape.head_dim,
+            shape.cos.shape[1],
+            shape.scale,
+            shape.eps,
+        )
+        layers = (CLayer * len(network.layers))(*map(self._layer, network.layers))
+        self.struct = CNetwork(layers, len(layers), geometry, self._projection(network.head))
+
+    def _layer(self, layer: Layer) -> CLayer:
+        projections = map(self._projection, (layer.qkv, layer.out, layer.gate_up, layer.down))
+        return CLayer(*projections, self._floats(layer.head_norm))
+
+    def _projection(self, projection: Projection) -> CProjection:
+        outputs, inputs = projection.weight.shape
+        blocks = torch.cat([pack(rows) for rows in projection.weight.split(_ROWS_AT_ONCE)])
+        bias = None if projection.bias is None else pad(projection.bias, (0, -outputs % PANEL))
+        return CProjection(
+            self._address(blocks.contiguous()),
+            self._floats(bias),
+            self._floats(projection.norm),
+            inputs,
+            outputs,
+            projection.gated,
+        )
+
+    def _floats(self, tensor: Tensor | None) -> int | None:
+        return None if tensor is None else self._address(tensor.float().contiguous())
+
+    def _address(self, tensor: Tensor) -> int:
+        self._tensors.append(tensor)
+        return tensor.data_ptr()

@@ -1,0 +1,148 @@
+"""A Llama-shaped decoder as plain tensors: the one description that every tuned step runs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from streaming.engine.cache import StreamingCache
+
+FAMILIES = frozenset({"llama", "mistral", "phi3", "qwen2", "qwen3"})
+
+
+class UnsupportedError(Exception):
+    """A tuned step cannot serve this model on this machine. The text says why."""
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A linear layer, with the RMS norm or the gate that comes before it."""
+
+    weight: Tensor  # [outputs, inputs]
+    bias: Tensor | None
+    norm: Tensor | None = None
+    gated: bool = False  # the input is [gate, up], and stands for silu(gate) * up
+
+
+@dataclass(frozen=True)
+class Layer:
+    qkv: Projection
+    out: Projection
+    gate_up: Projection
+    down: Projection
+    head_norm: Tensor | None  # [heads + kv_heads, head_dim], for queries and keys
+
+
+@dataclass(frozen=True)
+class Geometry:
+    heads: int
+    kv_heads: int
+    head_dim: int
+    scale: float
+    eps: float
+    cos: Tensor  # [window, rotary_dim]
+    sin: Tensor
+
+    def cache_shape(self, layers: int, capacity: int) -> tuple[int, ...]:
+        return layers, self.kv_heads, capacity, self.head_dim
+
+    def require_room(self, cache: StreamingCache, count: int) -> None:
+        if cache.length + count > min(cache.capacity, len(self.cos)):
+            raise ValueError(f"{count} more tokens do not fit in the cache")
+
+
+@dataclass(frozen=True)
+class Network:
+    embedding: Tensor
+    layers: list[Layer]
+    head: Projection
+    geometry: Geometry
+
+
+def read_network(model: Any, window: int) -> Network:
+    """Describe a transformers model. Both go on working, and they share their weights."""
+    _require_plain_decoder(model, window)
+    body, config = model.model, model.config
+    attention = body.layers[0].self_attn
+    geometry = Geometry(
+        config.num_attention_heads,
+        config.num_key_value_heads,
+        attention.head_dim,
+        attention.scaling,
+        config.rms_norm_eps,
+        *_rotary_tables(body.rotary_emb, body.embed_tokens.weight, window),
+    )
+    return Network(
+        body.embed_tokens.weight.detach(),
+        [_read_layer(layer, geometry) for layer in body.layers],
+        _fuse([model.lm_head], body.norm),
+        geometry,
+    )
+
+
+def _require_plain_decoder(model: Any, window: int) -> None:
+    config = model.config
+    if config.model_type not in FAMILIES:
+        raise UnsupportedError(f"{config.model_type} is not one of {', '.join(sorted(FAMILIES))}")
+    if config.hidden_act != "silu":
+        raise UnsupportedError(f"the activation is {config.hidden_act}, not silu")
+    slides = getattr(config, "use_sliding_window", True) and getattr(config, "sliding_window", None)
+    if slides and slides < window:
+        raise UnsupportedError(f"attention slides over {slides} tokens, fewer than the window")
+    if len({parameter.device for parameter in model.parameters()}) > 1:
+        raise UnsupportedError("the model is spread over several devices")
+
+
+def _rotary_tables(rotary: nn.Module, like: Tensor, window: int) -> tuple[Tensor, Tensor]:
+    """Take the model's own cosines and sines, so that every kind of scaling carries over."""
+    positions = torch.arange(window, device=like.device)[None]
+    cos, sin = rotary(like, positions)
+    _, short_sin = rotary(like, positions[:, :2])
+    if not torch.allclose(short_sin, sin[:, :2]):
+        raise UnsupportedError("the rotary frequencies change with the length of the text")
+    return cos[0].contiguous(), sin[0].contiguous()
+
+
+def _read_layer(layer: Any, geometry: Geometry) -> Layer:
+    attention, mlp = layer.self_attn, layer.mlp
+    head_norm = None
+    if hasattr(attention, "q_norm"):
+        queries = attention.q_norm.weight.detach().expand(geometry.heads, -1)
+        keys = attention.k_norm.weight.detach().expand(geometry.kv_heads, -1)
+        head_norm = torch.cat([queries, keys])
+    qkv = _present(attention, "qkv_proj", "q_proj", "k_proj", "v_proj")
+    gate_up = _present(mlp, "gate_up_proj", "gate_proj", "up_proj")
+    return Layer(
+        _fuse(qkv, layer.input_layernorm),
+        _fuse([attention.o_proj]),
+        _fuse(gate_up, layer.post_attention_layernorm),
+        _fuse([mlp.down_proj], gated=True),
+        head_norm,
+    )
+
+
+def _present(module: nn.Module, *names: str) -> list[nn.Linear]:
+    return [getattr(module, name) for name in names if hasattr(module, name)]
+
+
+def _fuse(linears: list[nn.Linear], norm: Any = None, gated: bool = False) -> Projection:
+    if any(type(linear) is not nn.Linear for linear in linears):
+        raise UnsupportedError("the model has quantised layers or adapters")
+    biases = [linear.bias for linear in linears if linear.bias is not None]
+    return Projection(
+        _join([linear.weight for linear in linears]),
+        _join(biases) if biases else None,
+        None if norm is None else norm.weight.detach(),
+        gated,
+    )
+
+
+def _join(parameters: list[Tensor]) -> Tensor:
+    """Concatenate parameters and make each a view of the result, so that none is held twice."""
+    if len(parameters) == 1:
+        return parameters[0].detach()
+    joined = torch.cat([parameter.detach() for parameter in parameters])
+    for parameter, view in zip(parameters, joined.split(list(map(len, parameters))), strict=True):
+        parameter.data = view
+    return joined
