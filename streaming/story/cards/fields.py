@@ -1,0 +1,149 @@
+"""A typed view of the fields that Longplay acts on. The document keeps everything else."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import PydanticUseDefault
+
+from streaming.story.cards.documents import Json
+from streaming.story.cards.limits import MAX_ENTRIES, bad_card
+
+DEFAULT_NOTE_DEPTH = 4
+
+
+def _texts(value: object) -> object:
+    items = [value] if isinstance(value, str) else value
+    return [item for item in items if item is not None] if isinstance(items, list) else items
+
+
+Texts = Annotated[list[str], Field(fail_fast=True), BeforeValidator(_texts)]
+
+
+class _Content(BaseModel):
+    """Editors write null or "" for a field that was left alone."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value not in (None, "", [])}
+
+
+class _Options(_Content):
+    """An option that makes no sense takes its default, since no text is lost by that."""
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _or_default(
+        cls, value: Any, check: ValidatorFunctionWrapHandler, at: ValidationInfo
+    ) -> Any:
+        try:
+            return check(value)
+        except ValidationError:
+            if at.context is not None:
+                at.context.add(at.field_name)
+            raise PydanticUseDefault from None
+
+
+class EntryOptions(_Options):
+    """SillyTavern's settings for a lorebook entry."""
+
+    position: int | None = None
+    selective_logic: int = Field(0, ge=0, le=3, alias="selectiveLogic")
+    probability: float = 100
+    use_probability: bool = Field(True, alias="useProbability")
+    scan_depth: NonNegativeInt | None = None
+    case_sensitive: bool | None = None
+    match_whole_words: bool = True
+    exclude_recursion: bool = False
+    prevent_recursion: bool = False
+    delay_until_recursion: NonNegativeInt = 0
+    group: str = ""
+    group_weight: float = Field(100, ge=0, le=1e9)
+    group_override: bool = False
+    use_group_scoring: bool = False
+    sticky: NonNegativeInt = 0
+    cooldown: NonNegativeInt = 0
+    delay: NonNegativeInt = 0
+    ignore_budget: bool = False
+
+
+class BookEntry(_Content):
+    keys: Texts = []
+    secondary_keys: Texts = []
+    content: str = ""
+    enabled: bool = True
+    constant: bool = False
+    selective: bool = False
+    case_sensitive: bool = False
+    insertion_order: float = 100
+    priority: float | None = None
+    position: str = "after_char"
+    extensions: EntryOptions = EntryOptions()
+
+
+class Book(_Content):
+    entries: list[BookEntry] = Field([], max_length=MAX_ENTRIES, fail_fast=True)
+    scan_depth: NonNegativeInt = 2
+    token_budget: NonNegativeInt = 0  # 0 sets no limit of its own
+    recursive_scanning: bool = True
+
+
+class CharacterNote(_Options):
+    prompt: str = ""
+    depth: int = DEFAULT_NOTE_DEPTH
+
+
+class Extensions(_Content):
+    depth_prompt: CharacterNote = CharacterNote()
+    longplay: Json = {}
+
+
+class Asset(_Options):
+    type: str = ""
+    name: str = ""
+    uri: str = ""
+
+
+class Fields(_Content):
+    name: str
+    nickname: str = ""
+    description: str = ""
+    personality: str = ""
+    scenario: str = ""
+    first_mes: str = ""
+    alternate_greetings: Texts = []
+    mes_example: str = ""
+    system_prompt: str = ""
+    post_history_instructions: str = ""
+    character_book: Book = Book()
+    assets: list[Asset] = Field([], max_length=MAX_ENTRIES, fail_fast=True)
+    extensions: Extensions = Extensions()
+
+
+def read_fields(data: Json) -> tuple[Fields, Iterator[str]]:
+    """Return the typed view of a V3 card's `data`, and warnings about the options it ignored."""
+    ignored: set[str] = set()
+    try:
+        fields = Fields.model_validate(data, context=ignored)
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        where = ".".join(map(str, first["loc"]))
+        problem = "Input should be an object" if first["type"] == "model_type" else first["msg"]
+        raise bad_card(f"{where}: {problem}; correct that field") from None
+    return fields, (f"an invalid {name} was replaced by its default" for name in sorted(ignored))

@@ -1,0 +1,25 @@
+"""How large a card may be, and the error for one that cannot be used."""
+
+from streaming.errors import LongplayError
+
+MB = 2**20
+MAX_FILE_BYTES = 512 * MB  # also what a CHARX may unpack to; only export reads all its assets
+MAX_TEXT_BYTES = 16 * MB  # the card's JSON, once unpacked
+MAX_YAML_BYTES = 1 * MB  # YAML parses a hundred times slower than JSON
+MAX_ASSET_BYTES = 64 * MB
+MAX_PIXELS = 50_000_000
+MAX_DEPTH = 64
+MAX_VALUES = 1_000_000
+MAX_ENTRIES = 10_000
+
+
+def bad_card(message: str) -> LongplayError:
+    return LongplayError("bad_card", message)
+
+
+def too_large(what: str, limit: int) -> LongplayError:
+    return bad_card(f"{what} is larger than the limit of {limit // MB} MB; make it smaller")
+
+
+def too_deep() -> LongplayError:
+    return bad_card(f"the data is nested more than {MAX_DEPTH} levels deep; flatten it")

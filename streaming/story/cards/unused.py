@@ -1,0 +1,35 @@
+"""Warnings about the parts of a card that Longplay keeps but does not act on."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from streaming.story.cards.assets import main_icon
+from streaming.story.cards.documents import Json
+from streaming.story.cards.fields import Fields
+
+# Extensions that Longplay reads, or that say nothing about a chat with one character.
+_QUIET_EXTENSIONS = {"longplay", "depth_prompt", "world", "fav", "talkativeness", "chub"}
+_UNUSED_ENTRY_OPTIONS = (
+    *("vectorized", "automation_id", "outlet_name", "triggers"),
+    *("match_persona_description", "match_character_description", "match_character_personality"),
+    *("match_character_depth_prompt", "match_scenario", "match_creator_notes"),
+)
+
+
+def unused_parts(data: Json, fields: Fields) -> Iterator[str]:
+    extensions = data["extensions"]
+    if data["group_only_greetings"]:
+        yield "group_only_greetings are not offered: a chat has one character"
+    if others := len(fields.assets) - (main_icon(fields.assets) is not None):
+        yield f"assets other than the portrait are not shown ({others:,})"
+    if names := [name for name in extensions if extensions[name] and name not in _QUIET_EXTENSIONS]:
+        yield f"these extensions have no effect: {', '.join(names)}"
+    if extensions.get("world") and not fields.character_book.entries:
+        yield f'the linked lorebook "{extensions["world"]}" is not in the card; add its file'
+    if (note := fields.extensions.depth_prompt).prompt and note.depth:
+        yield f"the character's note goes beside the new message, not at depth {note.depth}"
+    entries = data.get("character_book", {}).get("entries", [])
+    options = [entry["extensions"] for entry in entries if entry["extensions"]]
+    uses = Counter(name for each in options for name in _UNUSED_ENTRY_OPTIONS if each.get(name))
+    for name, count in uses.items():
+        yield f"the lore option {name} has no effect (entries: {count:,})"

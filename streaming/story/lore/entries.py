@@ -1,0 +1,105 @@
+"""A book's entries made ready for scanning: keys expanded and compiled, defaults settled."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from streaming.story.cards.decorators import split_decorators
+from streaming.story.cards.fields import Book, BookEntry, EntryOptions
+from streaming.story.lore.keys import Phrase
+from streaming.story.lore.patterns import BadPattern, Compiler, Pattern, split_slashed
+from streaming.story.macros import Macros
+
+MAX_SCAN_DEPTH = 1_000  # SillyTavern's own limit
+
+Key = Phrase | Pattern
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    index: int  # in the book, which breaks ties
+    content: str  # its macros are expanded at each turn
+    keys: tuple[Key, ...]
+    secondary_keys: tuple[Key, ...]
+    constant: bool
+    order: float
+    priority: float
+    before_character: bool
+    scan_depth: int
+    probability: float
+    groups: frozenset[str]
+    options: EntryOptions
+
+    @property
+    def duration(self) -> int:
+        """For how many messages one activation has an effect."""
+        return self.options.sticky + self.options.cooldown
+
+    @property
+    def is_permanent(self) -> bool:
+        """Whether the entry is active at every turn, and so belongs in the sink."""
+        waits = self.options.cooldown or self.options.delay or self.options.delay_until_recursion
+        return self.constant and self.probability >= 100 and not self.groups and not waits
+
+
+class EntryReader:
+    def __init__(self, book: Book, macros: Macros) -> None:
+        self._book, self._macros, self._compiler = book, macros, Compiler()
+        self.warnings: set[str] = set()
+
+    def entries(self) -> Iterator[Entry]:
+        """Yield the entries that can ever be active."""
+        for index, source in enumerate(self._book.entries):
+            if not source.enabled:
+                continue
+            decorators, content = split_decorators(source.content)
+            for name in set(decorators) - {"activate", "dont_activate"}:
+                self.warnings.add(f"the lore decorator @@{name[:40]} has no effect")
+            if "dont_activate" in decorators and "activate" not in decorators:
+                continue
+            entry = self._entry(index, source, content, source.constant or "activate" in decorators)
+            if entry.constant or entry.keys:
+                yield entry
+
+    def _entry(self, index: int, source: BookEntry, content: str, constant: bool) -> Entry:
+        options = source.extensions
+        depth = self._book.scan_depth if options.scan_depth is None else options.scan_depth
+        return Entry(
+            index=index,
+            content=content,
+            keys=() if constant else self._keys(source.keys, source),
+            secondary_keys=self._keys(source.secondary_keys, source) if source.selective else (),
+            constant=constant,
+            order=source.insertion_order,
+            priority=source.insertion_order if source.priority is None else source.priority,
+            before_character=(
+                source.position == "before_char"
+                if options.position is None
+                else options.position == 0
+            ),
+            scan_depth=min(depth, MAX_SCAN_DEPTH),
+            probability=options.probability if options.use_probability else 100,
+            groups=frozenset(filter(None, map(str.strip, options.group.split(",")))),
+            options=options,
+        )
+
+    def _keys(self, keys: Sequence[str], source: BookEntry) -> tuple[Key, ...]:
+        return tuple(key for text in keys if (key := self._key(text.strip(), source)))
+
+    def _key(self, text: str, source: BookEntry) -> Key | None:
+        # `use_regex` is no guide: SillyTavern sets it on every entry that it exports.
+        if slashed := split_slashed(text):
+            pattern, flags = slashed
+            try:
+                return self._compiler.compile(
+                    self._macros.expand(pattern, quote=regex.escape), flags
+                )
+            except BadPattern as problem:
+                self.warnings.add(
+                    f"the lore key {text[:60]} {problem}, so it is read as plain text"
+                )
+        options = source.extensions
+        cased = source.case_sensitive if options.case_sensitive is None else options.case_sensitive
+        text = self._macros.expand(text).strip()
+        return Phrase.of(text, cased, options.match_whole_words) if text else None

@@ -1,0 +1,209 @@
+"""Macros in card text: those of the V3 specification, and SillyTavern's for names and layout.
+
+A text is parsed once and a macro's result is never parsed again, so what users type stays text.
+Nothing reads a clock or unseeded dice, so the same request gives the same text on any replica.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from streaming.story.cards.limits import bad_card
+
+MAX_MACROS = 100_000
+MAX_INSERTED_CHARACTERS = 4_000_000
+MAX_NESTING = 32
+
+_TOKEN = re.compile(r"(\\\{\\\{|\\\}\\\}|\{\{(?!\{)|\}\}|<(?:user|bot|char)>)", re.IGNORECASE)
+_HEAD = re.compile(r"\s*(//|\w*)\s*(?:::?)?")
+_DICE = re.compile(r"(?:(\d{0,2}|100)d)?([1-9]\d{0,8})([+-]\d{1,9})?", re.IGNORECASE)
+_VARIABLE = re.compile("(?:get|set|add|inc|dec)(?:global)?var")
+_ALIASES = {"bot": "char", "group": "char", "charifnotgroup": "char"}
+_LAYOUT = {"newline": "\n", "space": " ", "noop": ""}
+
+
+@dataclass(frozen=True)
+class _Macro:
+    name: str  # in lower case
+    head: str  # the name and its colons, as written
+    argument: Sequence["_Part"]
+    place: int  # so that two equal macros in one text roll separately
+
+
+_Part = str | _Macro
+
+
+@dataclass(frozen=True)
+class _Scope:
+    show_hidden: bool
+    quote: Callable[[str], str]
+    digest: bytes = b""  # of the text being expanded
+    inside: tuple[str, ...] = ()  # the card texts that led here
+    depth: int = 0
+
+
+class Macros:
+    """Expands the texts of one job, such as a sink or a turn, within one allowance.
+
+    `values` go in as they are. `texts` belong to the card and are expanded in their turn.
+    `stand_ins` take the place of values that cannot be known, with a warning.
+    `seed` decides `random` and `roll`, but not `pick`.
+    """
+
+    def __init__(
+        self,
+        values: Mapping[str, str],
+        texts: Mapping[str, str],
+        stand_ins: Mapping[str, str],
+        seed: bytes = b"",
+    ) -> None:
+        self._values, self._texts, self._stand_ins, self._seed = values, texts, stand_ins, seed
+        self._macros = self._characters = 0
+        self.warnings: set[str] = set()
+
+    def expand(
+        self, text: str, *, show_hidden: bool = False, quote: Callable[[str], str] = str
+    ) -> str:
+        """`show_hidden` keeps the text of `hidden_key`. `quote` escapes the values that go in."""
+        return self._expand(text, _Scope(show_hidden, quote))
+
+    def _expand(self, text: str, scope: _Scope) -> str:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        tokens = _TOKEN.split(text, maxsplit=2 * MAX_MACROS + 2)
+        if len(tokens) == 1:
+            return text
+        self._macros += len(tokens) // 4 or 1  # text, opening, text, closing
+        if self._macros > MAX_MACROS:
+            raise bad_card(f"the card expands more than {MAX_MACROS:,} macros; simplify it")
+        digest = hashlib.sha256(text.encode(errors="replace")).digest()
+        return self._render(_parse(tokens), replace(scope, digest=digest))
+
+    def _render(self, parts: Sequence[_Part], scope: _Scope) -> str:
+        if scope.depth > MAX_NESTING:
+            raise bad_card(f"macros are nested more than {MAX_NESTING} deep; simplify them")
+        inner = replace(scope, depth=scope.depth + 1)
+        runs: list[list[str]] = [[]]  # the text between one {{trim}} and the next
+        for part in parts:
+            if isinstance(part, str):
+                runs[-1].append(part)
+            elif part.name == "trim":
+                runs.append([])
+            else:
+                runs[-1].append(self._charge(self._evaluate(part, inner)))
+        texts = ["".join(run) for run in runs]
+        texts[:-1] = [text.rstrip("\n") for text in texts[:-1]]
+        texts[1:] = [text.lstrip("\n") for text in texts[1:]]
+        return "".join(texts)
+
+    def _charge(self, text: str) -> str:
+        self._characters += len(text)
+        if self._characters > MAX_INSERTED_CHARACTERS:
+            raise bad_card(
+                f"macros insert more than {MAX_INSERTED_CHARACTERS:,} characters; simplify them"
+            )
+        return text
+
+    def _evaluate(self, macro: _Macro, scope: _Scope) -> str:
+        match macro.name:
+            case "//" | "comment":
+                return ""
+            case "hidden_key":
+                return f" {self._render(macro.argument, scope)} " if scope.show_hidden else ""
+            case "reverse":
+                return self._render(macro.argument, scope)[::-1]
+            case "random" | "pick":
+                return self._render(self._dice(macro, scope).choice(_items(macro)), scope)
+            case "roll":
+                return self._roll(self._render(macro.argument, scope), self._dice(macro, scope))
+            case name if _VARIABLE.fullmatch(name):
+                self.warnings.add("variables are not kept, so {{getvar}} and its kin are left out")
+                return ""
+            case name if not macro.argument and (text := self._named(name, scope)) is not None:
+                return text
+        self.warnings.add(f"{_shown(macro.name[:40])} is not a known macro, and stays as written")
+        return "{{" + macro.head + self._render(macro.argument, scope) + "}}"
+
+    def _named(self, name: str, scope: _Scope) -> str | None:
+        name = _ALIASES.get(name, name)
+        if name in self._values:
+            return scope.quote(self._values[name])
+        if name in scope.inside:
+            self.warnings.add(f"{_shown(name)} refers to itself, and is left out there")
+            return ""
+        if name in self._texts:
+            text = self._charge(self._texts[name])  # a long comment costs time and gives nothing
+            return self._expand(text, replace(scope, inside=(*scope.inside, name)))
+        if name in self._stand_ins:
+            stand_in = self._stand_ins[name]
+            self.warnings.add(f'{_shown(name)} has no steady value, so it reads "{stand_in}"')
+            return stand_in
+        return _LAYOUT.get(name)
+
+    def _dice(self, macro: _Macro, scope: _Scope) -> Random:
+        seed = b"" if macro.name == "pick" else self._seed
+        return Random(seed + scope.digest + macro.place.to_bytes(4))
+
+    def _roll(self, formula: str, dice: Random) -> str:
+        if not (match := _DICE.fullmatch("".join(formula.split()))):
+            self.warnings.add("a {{roll}} has no formula such as 2d6+3, and is left out")
+            return ""
+        count, sides, bonus = int(match[1] or 1), int(match[2]), int(match[3] or 0)
+        return str(sum(dice.randint(1, sides) for _ in range(count)) + bonus)
+
+
+def _shown(name: str) -> str:
+    return "{{" + (name or "...") + "}}"
+
+
+def _parse(tokens: Sequence[str]) -> list[_Part]:
+    """Build the tree from alternating text and marks. Braces without a partner are text."""
+    stack: list[list[_Part]] = [[tokens[0]]]
+    for place in range(1, len(tokens), 2):
+        mark = tokens[place]
+        if mark == "{{":
+            stack.append([])
+        elif mark == "}}" and len(stack) > 1:
+            first, *rest = stack.pop()
+            stack[-1].append(_macro(str(first), rest, place))
+        elif mark.startswith("<"):
+            stack[-1].append(_macro(mark[1:-1], [], place))
+        else:
+            stack[-1].append(mark.replace("\\", ""))
+        stack[-1].append(tokens[place + 1])
+    return [part for unclosed in stack for part in ("{{", *unclosed)][1:]
+
+
+def _macro(first: str, rest: list[_Part], place: int) -> _Macro:
+    head = _HEAD.match(first)
+    assert head  # every part of the pattern is optional
+    argument = [part for part in (first[head.end() :], *rest) if part]
+    return _Macro(head[1].lower(), head[0], argument, place)
+
+
+def _items(macro: _Macro) -> list[list[_Part]]:
+    """Split a list's items: at `::` if there is one, and else at commas, trimming spaces."""
+    texts = [part for part in macro.argument if isinstance(part, str)]
+    at_colons = any("::" in text for text in texts)
+    items: list[list[_Part]] = [[]]
+    for part in macro.argument:
+        if isinstance(part, _Macro):
+            items[-1].append(part)
+            continue
+        pieces = part.split("::") if at_colons else _comma_separated(part)
+        items[-1].append(pieces[0])
+        items += [[piece] for piece in pieces[1:]]
+    return items if at_colons else [_stripped(item) for item in items]
+
+
+def _comma_separated(text: str) -> list[str]:
+    return [piece.replace("\\,", ",") for piece in re.split(r"(?<!\\),", text)]
+
+
+def _stripped(parts: list[_Part]) -> list[_Part]:
+    if parts and isinstance(parts[0], str):
+        parts[0] = parts[0].lstrip()
+    if parts and isinstance(parts[-1], str):
+        parts[-1] = parts[-1].rstrip()
+    return parts

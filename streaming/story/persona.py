@@ -1,0 +1,97 @@
+"""A card made ready to play with one user: the sink, the greetings, and each turn's additions."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from streaming.story.cards import Card
+from streaming.story.cast import Cast
+from streaming.story.lore import Lorebook
+from streaming.story.macros import Macros
+from streaming.story.notes import Note, TokenCounter
+from streaming.story.wording import WORDING, language_of
+from streaming.transcript import Transcript
+
+_START = re.compile(r"<START>", re.IGNORECASE)
+_ORIGINAL = re.compile(r"\{\{\s*original\s*\}\}", re.IGNORECASE)
+
+
+class Persona:
+    def __init__(
+        self,
+        card: Card,
+        *,
+        user_name: str,
+        user_description: str,
+        memory: Sequence[str],
+        count_tokens: TokenCounter,
+        lore_tokens: int,
+    ) -> None:
+        fields = card.fields
+        self.card = card
+        self.user_name = user_name
+        self.language = language_of(
+            "\n".join((fields.first_mes, fields.description, fields.personality, fields.scenario))
+        )
+        self._cast = Cast(fields, WORDING[self.language], user_name, user_description)
+        self.name = self._cast.name
+        self._lorebook = Lorebook(fields.character_book, self._cast, count_tokens, lore_tokens)
+        self.lore_budget = self._lorebook.budget
+        self._instructions = (
+            fields.extensions.depth_prompt.prompt,
+            # Longplay has no instruction of its own here for {{original}} to bring back.
+            _ORIGINAL.sub("", fields.post_history_instructions),
+        )
+
+        macros = self._cast.steady()
+        self.sink_parts = {name: text for name, text in self._sink_parts(macros, memory) if text}
+        self.sink = "\n\n".join(self.sink_parts.values())
+        greetings = (fields.first_mes, *fields.alternate_greetings)
+        self.greetings = [text for each in greetings if (text := macros.expand(each).strip())]
+
+        rehearsal = self._cast.rehearsal()
+        for text in self._instructions:
+            rehearsal.expand(text)
+        about_macros = macros.warnings | rehearsal.warnings
+        self.warnings = [*card.warnings, *sorted(about_macros | self._lorebook.warnings)]
+
+    def expand(self, text: str) -> str:
+        """Expand macros in text from the card, in the same way at every turn."""
+        return self._cast.steady().expand(text)
+
+    def instructions(self, transcript: Transcript) -> str:
+        """The character's note and the post-history instructions, for the coming reply."""
+        if not any(self._instructions):
+            return ""
+        macros = self._cast.at_turn(transcript, len(transcript))
+        texts = (macros.expand(text).strip() for text in self._instructions)
+        return "\n\n".join(filter(None, texts))
+
+    def lore(self, transcript: Transcript) -> list[Note]:
+        """The lore that the chat calls up, in prompt order. Dropped entries carry a reason."""
+        return self._lorebook.notes(transcript)
+
+    def _sink_parts(self, macros: Macros, memory: Sequence[str]) -> Iterator[tuple[str, str]]:
+        fields, wording = self.card.fields, self._cast.wording
+
+        def expanded(text: str) -> str:
+            return macros.expand(text).strip()
+
+        def headed(heading: str, text: str) -> str:
+            return text and macros.expand(heading) + text
+
+        def lore(before: bool) -> str:
+            return "\n".join(filter(None, map(expanded, self._lorebook.constants(before))))
+
+        def blocks(text: str) -> str:
+            return "\n\n".join(filter(None, map(str.strip, _START.split(expanded(text)))))
+
+        yield "system prompt", expanded(fields.system_prompt.strip() or wording.system_prompt)
+        yield "constant lore, before", lore(before=True)
+        yield "description", blocks(fields.description)
+        yield "personality", headed(wording.personality, expanded(fields.personality))
+        yield "scenario", headed(wording.scenario, expanded(fields.scenario))
+        yield "constant lore, after", lore(before=False)
+        yield "examples", headed(wording.examples, blocks(fields.mes_example))
+        yield "user", headed(wording.user, self._cast.user_description.strip())
+        facts = (f"- {fact.strip()}" for fact in memory if fact.strip())
+        yield "memory", headed(wording.memory, "\n".join(facts))
