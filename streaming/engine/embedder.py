@@ -1,0 +1,72 @@
+"""A small sentence encoder, for recall."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch.nn.functional import normalize
+from transformers import AutoModel, AutoTokenizer
+
+from streaming.errors import LongplayError
+
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+
+MAX_TOKENS = 32  # recall embeds sentences, not documents
+NEIGHBOURS = 16
+MOST_UNKNOWN = 0.2  # past this share of unknown tokens, a text is in a script that the model lacks
+
+
+class Embedder:
+    """Mean-pooled vectors from a BERT-like model, as Sentence-BERT makes them (arXiv 1908.10084).
+
+    The weights are mapped from their file, so on CPU they take memory only once they are used.
+    """
+
+    def __init__(self, name: str, device: torch.device | str) -> None:
+        try:
+            self._tokenizer = AutoTokenizer.from_pretrained(name)
+            self._model = AutoModel.from_pretrained(name).to(device).eval()
+        except (OSError, ValueError) as error:
+            raise LongplayError(
+                "bad_embedder",
+                f"could not load {name!r} ({error}); set embedder to a Hub id or a folder",
+            ) from error
+
+    @torch.inference_mode()
+    def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Unit vectors [texts, width], and zeros for a text that the model cannot read."""
+        batch = self._tokenizer(
+            list(texts), padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
+        ).to(self._model.device)
+        mask = batch["attention_mask"]  # [texts, tokens]
+        states = self._model(**batch).last_hidden_state  # [texts, tokens, width]
+        vectors = normalize((states * mask[..., None]).sum(1).float())
+        unknown = (batch["input_ids"] == self._tokenizer.unk_token_id) & mask.bool()
+        vectors[unknown.sum(1) > MOST_UNKNOWN * mask.sum(1)] = 0
+        return vectors.cpu().numpy()
+
+    @torch.inference_mode()
+    def related(self, words: Sequence[str]) -> list[dict[str, float]]:
+        """For each word, the nearest words in the model's table of tokens, with their cosines.
+
+        This takes no forward pass. A word of several tokens has no row, and so no neighbours.
+        """
+        pieces = self._tokenizer(list(words), add_special_tokens=False)["input_ids"]
+        table = self._model.get_input_embeddings().weight  # [vocabulary, width]
+        cosines = normalize(table[[ids[0] if ids else 0 for ids in pieces]]) @ table.T / self._norms
+        nearest = cosines.topk(NEIGHBOURS)
+        return [
+            {self._tokenizer.decode(i): cosine for i, cosine in zip(rows, values, strict=True)}
+            if len(ids) == 1 and ids != [self._tokenizer.unk_token_id]
+            else {}
+            for ids, rows, values in zip(
+                pieces, nearest.indices.tolist(), nearest.values.tolist(), strict=True
+            )
+        ]
+
+    @cached_property
+    def _norms(self) -> torch.Tensor:
+        norms: torch.Tensor = self._model.get_input_embeddings().weight.norm(dim=1).clamp(min=1e-6)
+        return norms

@@ -1,0 +1,101 @@
+"""What a new message wants from the past: which subjects, whose words, and how badly."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import regex
+
+from streaming.story.recall.text import grams, words
+
+LONGEST = 2000  # characters searched for, from the end of a message, where its question tends to be
+LIGHT = 0.3  # the weight of a word that small talk is made of, where other words weigh 1
+GRAM = 0.45  # a word of two characters is three grams
+
+_LIGHT_WORDS = regex.compile(
+    "(?:day|time|morning|afternoon|evening|night|week|weekend|tomorrow|minute|moment|life|mind|plan"
+    "|want|need|like|love|feel|sound|look|seem|talk|chat|ask|make|take|keep|come|see|hope|wish|try"
+    ")(?:s|ing)?|new|next|late|lately|later|soon|back|long|little|happy|glad|lovely|fun|best|better"
+)
+_APPEAL = regex.compile(
+    r"\b(?:remember|recall|remind me|forg[eo]t|earlier|last time|(?:I|you) (?:told|said|mentioned))\b"
+    r"|[記记]得|忘[了記记]|提[過过到醒]|[說说講讲][過过]|告[訴诉][過过]|上次",
+    regex.IGNORECASE,
+)
+_QUESTION = regex.compile(
+    r"[?？]|(?:^|[.!,*] )(?:what(?! an? )|which|who|whose|where|when|why|how|tell me)\b"
+    r"|[什甚][麼么]|哪|[誰谁]|[嗎吗]|多少",
+    regex.IGNORECASE,
+)
+_PAST = regex.compile(
+    r"\b(?:did|was|were|had|has|happened|ago|again)\b|[之以]前|那[天次時时]", regex.IGNORECASE
+)
+_PROPER_NOUN = regex.compile(r"(?<=[\p{L}\d] )\p{Lu}\p{L}")
+_POINTS_BACK = regex.compile(r"\b(?:its?|he|him|his|she|her|they|them|their)\b|[他她它牠]", regex.I)
+_PRONOUNS = {"user": r"\b(?:i|my|mine)\b|我(?![們们])", "assistant": r"\b(?:you|yours?)\b|[你妳您]"}
+# These pronouns say nothing about whose words are wanted: "do you remember my cat?"
+_FRAME = regex.compile(
+    r"\byou (?:still )?(?:remember|recall|know|tell|remind|think)\b|\b(?:can|may|shall|should) I\b"
+    r"|你[還还]?(?:[記记]得|知道)|告[訴诉]我",
+    regex.IGNORECASE,
+)
+
+
+class Need(Enum):
+    REMARK = auto()  # "It looks like rain."
+    HINT = auto()  # a general question, or a remark that names someone: "Do you like rain?"
+    SEEK = auto()  # an appeal to memory, or a question about a person or the past
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    words: dict[str, float]  # with their weights, as are the grams
+    grams: dict[str, float]
+    about: str | None  # the role whose words are wanted, when the message points to just one
+    need: Need
+
+    @classmethod
+    def parse(cls, message: str, previous: str, names: Mapping[str, str]) -> "Query":
+        """`previous` is the user's message before this one, and `names` has each role's name."""
+        text = subject = message[-LONGEST:]
+        named = set()
+        for role, name in names.items():
+            subject, mentioned = _without_name(subject, name)
+            if mentioned:
+                named.add(role)
+        unframed = _FRAME.sub(" ", subject)
+        roles = named | {r for r in names if regex.search(_PRONOUNS[r], unframed, regex.IGNORECASE)}
+        need = _need(subject, personal=bool(named) or "user" in roles)
+        vague = not named and len(words(subject)) + len(grams(subject)) / 3 < 2
+        if need is Need.SEEK and vague and _POINTS_BACK.search(subject):  # "What colour was it?"
+            subject = f"{previous[-LONGEST:]} {subject}"
+        return cls(
+            text=subject,
+            words={w: LIGHT if _LIGHT_WORDS.fullmatch(w) else 1.0 for w in words(subject)},
+            grams=dict.fromkeys(grams(subject), GRAM),
+            about=roles.pop() if len(roles) == 1 else None,
+            need=need,
+        )
+
+
+def _need(text: str, *, personal: bool) -> Need:
+    question, proper_noun = _QUESTION.search(text), _PROPER_NOUN.search(text)
+    if _APPEAL.search(text) or (question and (personal or proper_noun or _PAST.search(text))):
+        return Need.SEEK
+    return Need.HINT if question or proper_noun else Need.REMARK
+
+
+def _without_name(text: str, name: str) -> tuple[str, bool]:
+    """Take a speaker's name out of a text, and say whether it did more than address them.
+
+    One part of a name counts only as it is spelt, so that "Old Keeper" leaves "old" alone.
+    """
+    parts = name.split()
+    if not parts:
+        return text, False
+    forms = [f"(?i:{regex.escape(name)})", *(regex.escape(p) for p in parts if p.istitle())]
+    pattern = rf"(?<!\p{{Latin}})(?:{'|'.join(forms)})(?!\p{{Latin}})(?:['’]s)?"
+    address = rf"{pattern}[,，!！]|(?:[,，]|(?i:hi|hey|hello)) ?{pattern}(?=[.!?。？]|$)"
+    text, mentions = regex.subn(pattern, "", regex.sub(address, "", text))
+    return text.strip(), mentions > 0
