@@ -26,6 +26,7 @@ def load_kernels() -> ctypes.CDLL:
             subprocess.run(command, check=True, capture_output=True, text=True, errors="replace")
             return ctypes.CDLL(str(library))
     except subprocess.CalledProcessError as error:
-        raise UnsupportedError(f"the kernels did not compile: {error.stderr[:300]}") from error
+        reason = next((line for line in error.stderr.splitlines() if "error" in line), error)
+        raise UnsupportedError(f"the kernels did not compile: {reason}") from error
     except OSError as error:
         raise UnsupportedError(f"the kernels need a C compiler: {error}") from error

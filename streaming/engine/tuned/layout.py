@@ -1,7 +1,9 @@
 """A network as the C kernels hold it: int8 weights, and the structures that point at them."""
 
 from ctypes import POINTER, Structure, c_bool, c_float, c_int, c_void_p
+from math import ceil
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
@@ -10,7 +12,7 @@ from streaming.engine.tuned.network import Layer, Network, Projection
 
 GROUP = 64  # inputs that share a scale
 PANEL = 16  # outputs that are stored together
-_ROWS_AT_ONCE = 16 * PANEL  # few enough for the temporaries to stay in the processor's caches
+_PANELS_AT_ONCE = 16  # few enough for the temporaries to stay in the processor's caches
 
 
 class CProjection(Structure):
@@ -68,7 +70,7 @@ def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def pack(weight: Tensor) -> Tensor:
-    """Turn [outputs, inputs] into the bytes of `WeightBlock[panels, groups]`."""
+    """Turn [outputs, inputs] into `WeightBlock[panels, groups]`, seen as int16."""
     padded = pad(weight.float(), (0, -weight.shape[1] % GROUP, 0, -len(weight) % PANEL))
     steps, largest = quantise(padded.unflatten(1, (-1, GROUP)))
     # Two int8 or one float16 make an int16: [outputs, groups, 1 + GROUP / 2].
@@ -76,11 +78,21 @@ def pack(weight: Tensor) -> Tensor:
     return words.unflatten(0, (-1, PANEL)).permute(0, 2, 3, 1)
 
 
+def _packed_shape(projection: Projection) -> torch.Size:
+    outputs, inputs = projection.weight.shape
+    return torch.Size([ceil(outputs / PANEL), ceil(inputs / GROUP), 1 + GROUP // 2, PANEL])
+
+
 class PackedNetwork:
     """Owns the memory that `struct` points into."""
 
     def __init__(self, network: Network) -> None:
         self._tensors: list[Tensor] = []
+        matrices = [*(p for layer in network.layers for p in layer.projections), network.head]
+        # One array from NumPy, which asks Linux for huge pages: decoding is a tenth faster on them.
+        words = sum(_packed_shape(matrix).numel() for matrix in matrices)
+        self._unused = torch.from_numpy(np.empty(words, np.int16))
+
         shape = network.geometry
         geometry = CGeometry(
             self._floats(shape.cos),
@@ -96,15 +108,18 @@ class PackedNetwork:
         self.struct = CNetwork(layers, len(layers), geometry, self._projection(network.head))
 
     def _layer(self, layer: Layer) -> CLayer:
-        projections = map(self._projection, (layer.qkv, layer.out, layer.gate_up, layer.down))
-        return CLayer(*projections, self._floats(layer.head_norm))
+        return CLayer(*map(self._projection, layer.projections), self._floats(layer.head_norm))
 
     def _projection(self, projection: Projection) -> CProjection:
         outputs, inputs = projection.weight.shape
-        blocks = torch.cat([pack(rows) for rows in projection.weight.split(_ROWS_AT_ONCE)])
+        shape = _packed_shape(projection)
+        blocks, self._unused = self._unused.tensor_split([shape.numel()])
+        parts = blocks.view(shape).split(_PANELS_AT_ONCE)
+        for part, rows in zip(parts, projection.weight.split(_PANELS_AT_ONCE * PANEL), strict=True):
+            part.copy_(pack(rows))
         bias = None if projection.bias is None else pad(projection.bias, (0, -outputs % PANEL))
         return CProjection(
-            self._address(blocks.contiguous()),
+            self._address(blocks),
             self._floats(bias),
             self._floats(projection.norm),
             inputs,

@@ -33,6 +33,10 @@ class Layer:
     down: Projection
     head_norm: Tensor | None  # [heads + kv_heads, head_dim], for queries and keys
 
+    @property
+    def projections(self) -> tuple[Projection, ...]:
+        return self.qkv, self.out, self.gate_up, self.down
+
 
 @dataclass(frozen=True)
 class Geometry:

@@ -63,8 +63,8 @@ static void prepare_input(const Projection *p, float eps, const float *x, InputG
 }
 
 static inline __m256i add_products(__m256i sums, __m256i weights, __m256i inputs) {
-    sums = _mm256_add_epi32(sums, _mm256_madd_epi16(weights, inputs));
-    __asm__("" : "+x"(sums)); // or the compiler regroups the sums and runs out of registers
+    // As an intrinsic, the compiler would regroup these sums and run out of registers.
+    __asm__("vpaddd %1, %0, %0" : "+x"(sums) : "x"(_mm256_madd_epi16(weights, inputs)));
     return sums;
 }
 
@@ -73,7 +73,7 @@ TILE void multiply_tile(const WeightBlock *panel, const InputGroup *tile, int gr
                         const char *upcoming, Floats totals[][2]) {
     for (int g = 0; g < groups; g++, panel++, tile += TILE_TOKENS, upcoming += sizeof *panel) {
         __m256i sums[TILE_TOKENS][2] = {0};
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (int i = 0; i < GROUP / 2; i++) {
             const __m128i *pairs = (const __m128i *)panel->pairs[i];
             __m256i low = _mm256_cvtepi8_epi16(_mm_loadu_si128(pairs));

@@ -1,0 +1,64 @@
+"""Models, and one script of reads that every tuned step must answer as the reference does."""
+
+import random
+import shutil
+
+import pytest
+import torch
+
+from streaming.engine.checks import check_model
+from streaming.engine.step import PlainStep
+from tests.tiny import FAMILIES, tiny_model, tiny_tokenizer
+
+WINDOW = 400
+SERVED = [family for family in FAMILIES if family != "cohere"]
+
+needs_kernels = pytest.mark.skipif(
+    not (shutil.which("cc") and torch.backends.cpu.get_cpu_capability().startswith("AVX")),
+    reason="needs a C compiler and AVX2",
+)
+
+
+def rough_model(family="llama", **changes):
+    """Norms start as ones and biases as zeros, which would hide a step that ignored them."""
+    model = tiny_model(family, **changes)
+    generator = torch.Generator().manual_seed(0)
+    for parameter in model.parameters():
+        if parameter.dim() == 1:
+            parameter.data += 0.2 * torch.randn(len(parameter), generator=generator)
+    return model
+
+
+def rotary_of(model):
+    return check_model(PlainStep(model), tiny_tokenizer(), WINDOW)
+
+
+def some_tokens(count, seed=0):
+    return random.Random(seed).choices(range(500), k=count)
+
+
+def some_tree(count, seed=0):
+    dice = random.Random(seed)
+    return [dice.randrange(-1, child) for child in range(count)]
+
+
+def play(step, rotary):
+    """Long and short reads, single tokens, a tree, an eviction and a retry, up to a full cache."""
+    cache = step.new_cache(WINDOW)
+    logits = [step.read(cache, some_tokens(254), rows=(0, 127, 128, -1))]
+    logits += [step.read(cache, [token]) for token in some_tokens(4)]
+    logits += [step.read(cache, some_tokens(120, 1), range(120), parents=some_tree(120))]
+    logits += [step.read(cache, some_tokens(7, 2), rows=())]
+    cache.keep([range(4), range(60, 100), range(130, cache.length)], rotary)
+    logits += [step.read(cache, [9]), step.read(cache, some_tokens(3, 3), rows=(2, 0))]
+    cache.truncate(100)
+    logits += [step.read(cache, [11]), step.read(cache, some_tokens(WINDOW - 102, 4))]
+    logits += [step.read(cache, [13])]
+    assert cache.length == WINDOW
+    return torch.cat(logits)
+
+
+def error(got, wanted):
+    """The worst row's relative error."""
+    assert (got.shape, got.dtype) == (wanted.shape, torch.float32)
+    return ((got - wanted).norm(dim=1) / wanted.norm(dim=1)).max().item()

@@ -1,0 +1,38 @@
+import pytest
+import torch
+
+from streaming.engine.step import PlainStep
+from streaming.engine.tuned.network import read_network
+from streaming.engine.tuned.torch_step import TorchStep
+from tests.engine.tuned.helpers import SERVED, WINDOW, error, play, rotary_of, rough_model
+
+
+def disagreement(model):
+    rotary = rotary_of(model)
+    wanted = play(PlainStep(model), rotary)
+    return error(play(TorchStep(read_network(model, WINDOW)), rotary), wanted)
+
+
+@pytest.mark.parametrize("family", SERVED)
+def test_logits_are_the_references_within_rounding(family):
+    assert disagreement(rough_model(family)) < 1e-4
+
+
+def test_every_projection_may_have_a_bias():
+    assert disagreement(rough_model(attention_bias=True, mlp_bias=True)) < 1e-4
+
+
+def test_half_precision_survives_activations_whose_squares_overflow():
+    model = rough_model("qwen3", dtype=torch.float16)
+    model.model.embed_tokens.weight.data *= 3000
+    assert disagreement(model) < 0.01
+
+
+def test_fusing_holds_no_weight_twice_and_leaves_the_model_as_it_was():
+    model = rough_model("qwen2")
+    tokens = torch.tensor([[5, 6, 7]])
+    before = model(tokens).logits
+    fused = read_network(model, WINDOW).layers[0].qkv.weight
+    part = model.model.layers[0].self_attn.v_proj.weight
+    assert part.untyped_storage().data_ptr() == fused.untyped_storage().data_ptr()
+    torch.testing.assert_close(model(tokens).logits, before)
