@@ -51,7 +51,6 @@ class Cast:
             "personality": self.fields.personality,
             "scenario": self.fields.scenario,
             "mesexamples": self.fields.mes_example,
-            "original": self.wording.system_prompt,
         }
         stand_ins = {
             **dict.fromkeys(_LAST_MESSAGES, ""),

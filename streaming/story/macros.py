@@ -17,6 +17,7 @@ MAX_INSERTED_CHARACTERS = 4_000_000
 MAX_NESTING = 32
 
 _TOKEN = re.compile(r"(\\\{\\\{|\\\}\\\}|\{\{(?!\{)|\}\}|<(?:user|bot|char)>)", re.IGNORECASE)
+_START = re.compile("<START>", re.IGNORECASE)  # parts two example dialogues
 _HEAD = re.compile(r"\s*(//|\w*)\s*(?:::?)?")
 _DICE = re.compile(r"(?:(\d{0,2}|100)d)?([1-9]\d{0,8})([+-]\d{1,9})?", re.IGNORECASE)
 _VARIABLE = re.compile("(?:get|set|add|inc|dec)(?:global)?var")
@@ -71,6 +72,8 @@ class Macros:
 
     def _expand(self, text: str, scope: _Scope) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if len(examples := _START.split(text)) > 1:
+            text = "\n\n".join(filter(None, map(str.strip, examples)))
         tokens = _TOKEN.split(text, maxsplit=2 * MAX_MACROS + 2)
         if len(tokens) == 1:
             return text

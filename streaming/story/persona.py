@@ -11,7 +11,8 @@ from streaming.story.notes import Note, TokenCounter
 from streaming.story.wording import WORDING, language_of
 from streaming.transcript import Transcript
 
-_START = re.compile(r"<START>", re.IGNORECASE)
+MAX_WARNINGS = 50
+
 _ORIGINAL = re.compile(r"\{\{\s*original\s*\}\}", re.IGNORECASE)
 
 
@@ -36,10 +37,10 @@ class Persona:
         self.name = self._cast.name
         self._lorebook = Lorebook(fields.character_book, self._cast, count_tokens, lore_tokens)
         self.lore_budget = self._lorebook.budget
+        self.lore_texts = self._lorebook.texts  # of the entries that come and go
         self._instructions = (
             fields.extensions.depth_prompt.prompt,
-            # Longplay has no instruction of its own here for {{original}} to bring back.
-            _ORIGINAL.sub("", fields.post_history_instructions),
+            _with_original(fields.post_history_instructions, default=""),
         )
 
         macros = self._cast.steady()
@@ -53,6 +54,8 @@ class Persona:
             rehearsal.expand(text)
         about_macros = macros.warnings | rehearsal.warnings
         self.warnings = [*card.warnings, *sorted(about_macros | self._lorebook.warnings)]
+        if (more := len(self.warnings) - MAX_WARNINGS) > 0:
+            self.warnings[MAX_WARNINGS:] = [f"and {more:,} more"]
 
     def expand(self, text: str) -> str:
         """Expand macros in text from the card, in the same way at every turn."""
@@ -82,16 +85,19 @@ class Persona:
         def lore(before: bool) -> str:
             return "\n".join(filter(None, map(expanded, self._lorebook.constants(before))))
 
-        def blocks(text: str) -> str:
-            return "\n\n".join(filter(None, map(str.strip, _START.split(expanded(text)))))
-
-        yield "system prompt", expanded(fields.system_prompt.strip() or wording.system_prompt)
+        prompt = _with_original(fields.system_prompt, wording.system_prompt)
+        yield "system prompt", expanded(prompt)
         yield "constant lore, before", lore(before=True)
-        yield "description", blocks(fields.description)
+        yield "description", expanded(fields.description)
         yield "personality", headed(wording.personality, expanded(fields.personality))
         yield "scenario", headed(wording.scenario, expanded(fields.scenario))
         yield "constant lore, after", lore(before=False)
-        yield "examples", headed(wording.examples, blocks(fields.mes_example))
+        yield "examples", headed(wording.examples, expanded(fields.mes_example))
         yield "user", headed(wording.user, self._cast.user_description.strip())
         facts = (f"- {fact.strip()}" for fact in memory if fact.strip())
         yield "memory", headed(wording.memory, "\n".join(facts))
+
+
+def _with_original(text: str, default: str) -> str:
+    """A card's text replaces the default, which its first {{original}} brings back."""
+    return _ORIGINAL.sub("", _ORIGINAL.sub(default, text, count=1)) if text.strip() else default

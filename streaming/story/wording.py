@@ -55,7 +55,7 @@ WORDING = {
 
 
 def language_of(text: str) -> str:
-    """ "zh" for a text that is mostly Chinese, and "en" for any other."""
+    """Return "zh" for a text that is mostly Chinese, and "en" for any other."""
     text = _MARKUP.sub("", text[:_SAMPLE])
     han = len(_HAN.findall(text))
     is_japanese = len(_KANA.findall(text)) * 5 > han

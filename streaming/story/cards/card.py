@@ -14,7 +14,12 @@ class Card:
     fields: Fields
     files: Files
     portrait: bytes | None  # a small PNG
-    warnings: list[str]
+    repairs: list[str]  # what had to be changed to make the document
+    unused: list[str]  # what the document holds that has no effect
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.repairs + self.unused
 
     @property
     def name(self) -> str:

@@ -1,6 +1,5 @@
 """A typed view of the fields that Longplay acts on. The document keeps everything else."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import (
@@ -136,7 +135,7 @@ class Fields(_Content):
     extensions: Extensions = Extensions()
 
 
-def read_fields(data: Json) -> tuple[Fields, Iterator[str]]:
+def read_fields(data: Json) -> tuple[Fields, list[str]]:
     """Return the typed view of a V3 card's `data`, and warnings about the options it ignored."""
     ignored: set[str] = set()
     try:
@@ -146,4 +145,4 @@ def read_fields(data: Json) -> tuple[Fields, Iterator[str]]:
         where = ".".join(map(str, first["loc"]))
         problem = "Input should be an object" if first["type"] == "model_type" else first["msg"]
         raise bad_card(f"{where}: {problem}; correct that field") from None
-    return fields, (f"an invalid {name} was replaced by its default" for name in sorted(ignored))
+    return fields, [f"an invalid {name} is read as its default" for name in sorted(ignored)]

@@ -4,10 +4,17 @@ from dataclasses import replace
 
 from streaming.errors import LongplayError
 from streaming.story.cards import charx, png
-from streaming.story.cards.assets import PORTRAIT_SIZE, Files, load_portrait, main_icon, to_png
+from streaming.story.cards.assets import (
+    COVER,
+    PORTRAIT_SIZE,
+    Files,
+    load_portrait,
+    main_icon,
+    to_png,
+)
 from streaming.story.cards.books import is_lorebook, merge_books, to_book
 from streaming.story.cards.card import Card
-from streaming.story.cards.documents import load_document, plain_copy
+from streaming.story.cards.documents import Json, load_document, plain_copy
 from streaming.story.cards.fields import Fields, read_fields
 from streaming.story.cards.forms import to_v3
 from streaming.story.cards.limits import MAX_FILE_BYTES, bad_card, too_large
@@ -43,28 +50,43 @@ def with_lorebook(card: Card, data: bytes) -> Card:
     document, book = card.to_v3(), to_book(source)
     own = document["data"].get("character_book")
     document["data"]["character_book"] = merge_books(own, book) if own else book
-    merged = _build(document, card.files)
-    settled = set(unused_parts(card.document["data"], card.fields))
-    earlier = [warning for warning in card.warnings if warning not in settled]
-    return replace(merged, warnings=list(dict.fromkeys(earlier + merged.warnings)))
+    return _revise(card, document, card.files)
+
+
+def with_portrait(card: Card, picture: bytes) -> Card:
+    """Return the card with another picture as its portrait."""
+    document = card.to_v3()
+    assets = document["data"]["assets"] = document["data"].get("assets") or []
+    if (icon := main_icon(card.fields.assets)) is not None:
+        del assets[icon]
+    assets.insert(0, {"type": "icon", "name": "main", "ext": "png", "uri": COVER})
+    encoded = to_png(picture)
+    return _revise(card, document, {**card.files, COVER: lambda: encoded})
+
+
+def _revise(card: Card, document: Json, files: Files) -> Card:
+    revised = _build(document, files)
+    return replace(revised, repairs=card.repairs + revised.repairs)
 
 
 def _build(source: object, files: Files) -> Card:
-    document, warnings = to_v3(plain_copy(source))
+    document, repairs = to_v3(plain_copy(source))
     fields, ignored = read_fields(document["data"])
-    warnings += [*ignored, *unused_parts(document["data"], fields)]
+    unused = [*ignored, *unused_parts(document["data"], fields)]
+    if "module.risum" in files:
+        unused.append("the RisuAI module in the file is not run")
     try:
         portrait = _portrait(fields, files)
     except LongplayError as error:  # a character can do without a face
         portrait = None
-        warnings.append(error.message)
-    return Card(document, fields, files, portrait, warnings)
+        unused.append(error.message)
+    return Card(document, fields, files, portrait, repairs, unused)
 
 
 def _portrait(fields: Fields, files: Files) -> bytes | None:
     if picture := load_portrait(fields.assets, files):
         return to_png(picture, PORTRAIT_SIZE)
     icon = main_icon(fields.assets)
-    if icon is not None and fields.assets[icon].uri != "ccdefault:":
+    if icon is not None and fields.assets[icon].uri != COVER:
         raise bad_card("the portrait is not inside the card, and is never fetched; embed it")
     return None

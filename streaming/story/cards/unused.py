@@ -28,8 +28,17 @@ def unused_parts(data: Json, fields: Fields) -> Iterator[str]:
         yield f'the linked lorebook "{extensions["world"]}" is not in the card; add its file'
     if (note := fields.extensions.depth_prompt).prompt and note.depth:
         yield f"the character's note goes beside the new message, not at depth {note.depth}"
+    if any(
+        entry.extensions.position not in (None, 0, 1) for entry in fields.character_book.entries
+    ):
+        yield "lore goes in the sink or beside the new message, whatever its position or depth"
     entries = data.get("character_book", {}).get("entries", [])
     options = [entry["extensions"] for entry in entries if entry["extensions"]]
     uses = Counter(name for each in options for name in _UNUSED_ENTRY_OPTIONS if each.get(name))
+    uses.update("characterFilter" for each in options if _filters(each.get("characterFilter")))
     for name, count in uses.items():
         yield f"the lore option {name} has no effect (entries: {count:,})"
+
+
+def _filters(character_filter: object) -> bool:
+    return isinstance(character_filter, dict) and any(map(character_filter.get, ("names", "tags")))

@@ -1,8 +1,8 @@
 """A lorebook in play: its constant entries for the sink, and the rest as notes for one turn.
 
-Sticky and cooldown make a turn depend on earlier ones, and no state travels with a request. So the
-last turns are scanned again, from a point that depends on the chat's length alone. That bounds the
-work, and every replica comes to the same result.
+Sticky and cooldown make a turn depend on earlier ones, yet no state travels with a request. So the
+latest turns are scanned again, from a point that depends on the chat's length alone. That bounds
+the work, and every replica comes to the same result. A memo makes it one scan on a warm replica.
 """
 
 import math
@@ -15,18 +15,19 @@ from cachetools import LRUCache
 
 from streaming.story.cards.fields import Book
 from streaming.story.cast import Cast
+from streaming.story.lore.catalogue import MAX_SCAN_CHARACTERS, Catalogue, Passage
 from streaming.story.lore.entries import Entry, EntryReader
-from streaming.story.lore.patterns import Searcher
-from streaming.story.lore.scan import Catalogue, Effects, Scan
-from streaming.story.lore.sightings import Passage, Sightings
+from streaming.story.lore.patterns import Pattern, Searcher
+from streaming.story.lore.scan import Budget, Scan, Verdicts
+from streaming.story.lore.sightings import Sightings
+from streaming.story.lore.timers import Timers
 from streaming.story.notes import Note, TokenCounter
 from streaming.transcript import BLOCK, Transcript
 
-MAX_EFFECT_MESSAGES = 1_024
-MAX_SCAN_CHARACTERS = 100_000  # of the newest messages; far more than a window holds
+MAX_STRIDE = 1_024  # messages
 REPLAY_SECONDS = 3.0
 
-_Reader = Callable[[int], Passage]  # a message by its index
+_Decide = Callable[[int, Timers, Searcher], Verdicts]  # the turn after so many messages
 
 
 class Lorebook:
@@ -36,61 +37,72 @@ class Lorebook:
         reader = EntryReader(book, steady)
         entries = sorted(reader.entries(), key=_prompt_order)
         self._permanent = [entry for entry in entries if entry.is_permanent]
-        self.entries = [entry for entry in entries if not entry.is_permanent]
-        self.budget = min(budget, book.token_budget or budget) if self.entries else 0
-        feeding = (entry for entry in self._permanent if not entry.options.prevent_recursion)
-        self._catalogue = Catalogue(
-            self.entries,
-            permanent=(steady.expand(entry.content, show_hidden=True) for entry in feeding),
-            recursive=book.recursive_scanning,
-        )
-        self._depth = max((entry.scan_depth for entry in self.entries), default=0)
-        longest = max((entry.duration for entry in self.entries), default=0)
-        self._stride = min(math.ceil(4 * longest / BLOCK) * BLOCK, MAX_EFFECT_MESSAGES)
-        self._effects: LRUCache[tuple[int, bytes], Effects] = LRUCache(1_024)
+        keyed = [entry for entry in entries if not entry.is_permanent]
+        self.texts = [rehearsal.expand(entry.content).strip() for entry in keyed]
+        self.budget = min(budget, book.token_budget or budget) if keyed else 0
 
-        for entry in self.entries:
-            rehearsal.expand(entry.content)
+        calling = (entry for entry in self._permanent if not entry.options.prevent_recursion)
+        permanent = (steady.expand(entry.content, show_hidden=True) for entry in calling)
+        self._catalogue = Catalogue(keyed, permanent, book.recursive_scanning)
+        self._depth = max((entry.scan_depth for entry in keyed), default=0)
+        longest = max((e.options.sticky + e.options.cooldown for e in keyed), default=0)
+        self._stride = math.ceil(min(4 * longest, MAX_STRIDE) / BLOCK) * BLOCK
+        self._timers: LRUCache[tuple[int, bytes], Timers] = LRUCache(256)
+
         self.warnings = reader.warnings | steady.warnings | rehearsal.warnings
-        if longest > MAX_EFFECT_MESSAGES:
-            self.warnings.add(f"sticky and cooldown may end after {MAX_EFFECT_MESSAGES:,} messages")
+        if longest > MAX_STRIDE:
+            self.warnings.add(f"sticky and cooldown may end early, after {MAX_STRIDE:,} messages")
 
     def constants(self, before_character: bool) -> list[str]:
+        """The texts for the sink on one side of the character, with their macros unexpanded."""
         return [e.content for e in self._permanent if e.before_character == before_character]
 
     def notes(self, transcript: Transcript) -> list[Note]:
-        if not self.entries:
+        if not self.texts:
             return []
-        read, length = cache(partial(self._read, transcript)), len(transcript)
-        scan = self._scan(transcript, length, self._replay(transcript, read), read)
+        length = len(transcript)
+        decide = partial(self._decide, transcript, cache(partial(self._read, transcript)))
+        timers = self._replay(transcript, decide) if self._stride else Timers()
+        verdicts = decide(length, (timers or Timers()).at(length), Searcher(set()))
         macros = self._cast.at_turn(transcript, length)
-        return [
-            Note("lore", text, scan.verdicts[entry])
-            for entry in sorted(scan.verdicts, key=_prompt_order)
+        notes = [
+            Note("lore", text, verdicts[entry])
+            for entry in sorted(verdicts, key=_prompt_order)
             if (text := macros.expand(entry.content).strip())
         ]
+        if timers is None:
+            notes.append(Note("lore", "", "working out sticky and cooldown timed out"))
+        return notes
 
-    def _replay(self, transcript: Transcript, read: _Reader) -> Effects:
-        """The effects left by the replies in the last one to two strides of messages."""
-        if not self._stride:
-            return {}
+    def _replay(self, transcript: Transcript, decide: _Decide) -> Timers | None:
+        """The timers left by the replies of the last one to two strides; None if out of time."""
         start = max(0, len(transcript) // self._stride - 1) * self._stride
-        effects: Effects = {}
-        unknown = []
+        timers, unknown = Timers(), []
         for length in reversed(range(max(start, 1), len(transcript))):
             if transcript.messages[length]["role"] == "assistant":
-                if (key := (start, transcript.digest(length))) in self._effects:
-                    effects = self._effects[key]
+                if (key := (start, transcript.digest(length))) in self._timers:
+                    timers = self._timers[key]
                     break
                 unknown.append((length, key))
         deadline = time.thread_time() + REPLAY_SECONDS
+        runaways: set[Pattern] = set()
         for length, key in reversed(unknown):
             if time.thread_time() > deadline:
-                break
-            effects = self._effects[key] = self._scan(transcript, length, effects, read).effects
-        return effects
+                return None
+            timers = timers.at(length)
+            verdicts = decide(length, timers, Searcher(runaways))
+            used = (entry for entry, reason in verdicts.items() if reason is None)
+            timers = self._timers[key] = timers.after_using(used, length)
+        return timers
 
-    def _scan(self, transcript: Transcript, length: int, effects: Effects, read: _Reader) -> Scan:
+    def _decide(
+        self,
+        transcript: Transcript,
+        read: Callable[[int], Passage],
+        length: int,
+        timers: Timers,
+        searcher: Searcher,
+    ) -> Verdicts:
         messages, room = [], MAX_SCAN_CHARACTERS
         for index in reversed(range(max(0, length - self._depth), length)):
             messages.append(read(index))
@@ -98,20 +110,18 @@ class Lorebook:
                 break
         return Scan(
             self._catalogue,
-            Sightings(messages, Searcher()),
-            effects,
+            Sightings(messages, searcher),
+            timers,
             length,
             self._cast.at_turn(transcript, length),
             Random(transcript.digest(length)),
-            self._count_tokens,
-            self.budget,
-        )
+            Budget(self.budget, self._count_tokens),
+        ).run()
 
     def _read(self, transcript: Transcript, index: int) -> Passage:
         message = transcript.messages[index]
-        speaker = {"user": self._cast.user_name, "assistant": self._cast.name}.get(message["role"])
-        text = message["content"][-MAX_SCAN_CHARACTERS:]
-        return self._catalogue.passage(f"{speaker}: {text}" if speaker else text)
+        names = {"user": f"{self._cast.user_name}: ", "assistant": f"{self._cast.name}: "}
+        return self._catalogue.passage(names.get(message["role"], "") + message["content"])
 
 
 def _prompt_order(entry: Entry) -> tuple[float, int]:

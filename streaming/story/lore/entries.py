@@ -7,7 +7,7 @@ import regex
 
 from streaming.story.cards.decorators import split_decorators
 from streaming.story.cards.fields import Book, BookEntry, EntryOptions
-from streaming.story.lore.keys import Phrase
+from streaming.story.lore.keys import MAX_KEY_LENGTH, Phrase
 from streaming.story.lore.patterns import BadPattern, Compiler, Pattern, split_slashed
 from streaming.story.macros import Macros
 
@@ -28,13 +28,8 @@ class Entry:
     before_character: bool
     scan_depth: int
     probability: float
-    groups: frozenset[str]
+    groups: tuple[str, ...]
     options: EntryOptions
-
-    @property
-    def duration(self) -> int:
-        """For how many messages one activation has an effect."""
-        return self.options.sticky + self.options.cooldown
 
     @property
     def is_permanent(self) -> bool:
@@ -65,22 +60,23 @@ class EntryReader:
     def _entry(self, index: int, source: BookEntry, content: str, constant: bool) -> Entry:
         options = source.extensions
         depth = self._book.scan_depth if options.scan_depth is None else options.scan_depth
+        selective = source.selective and not constant
         return Entry(
             index=index,
             content=content,
             keys=() if constant else self._keys(source.keys, source),
-            secondary_keys=self._keys(source.secondary_keys, source) if source.selective else (),
+            secondary_keys=self._keys(source.secondary_keys, source) if selective else (),
             constant=constant,
             order=source.insertion_order,
             priority=source.insertion_order if source.priority is None else source.priority,
             before_character=(
-                source.position == "before_char"
+                source.position in ("before_char", "0")
                 if options.position is None
                 else options.position == 0
             ),
             scan_depth=min(depth, MAX_SCAN_DEPTH),
             probability=options.probability if options.use_probability else 100,
-            groups=frozenset(filter(None, map(str.strip, options.group.split(",")))),
+            groups=tuple(sorted({name.strip() for name in options.group.split(",")} - {""})),
             options=options,
         )
 
@@ -102,4 +98,7 @@ class EntryReader:
         options = source.extensions
         cased = source.case_sensitive if options.case_sensitive is None else options.case_sensitive
         text = self._macros.expand(text).strip()
+        if len(text) > MAX_KEY_LENGTH:
+            self.warnings.add(f"a lore key of more than {MAX_KEY_LENGTH} characters is ignored")
+            return None
         return Phrase.of(text, cased, options.match_whole_words) if text else None

@@ -1,11 +1,13 @@
-"""Plain keys, found as SillyTavern finds them, in time that hardly grows with their number."""
+"""Plain keys, found as SillyTavern finds them, in time that does not grow with their number."""
 
 import string
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-# Only ASCII ends a word, which is what lets keys match inside Chinese and Japanese text.
+MAX_KEY_LENGTH = 200
+
+# Only ASCII continues a word, which is what lets keys match inside Chinese and Japanese text.
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 _PREFIX = 4
 
@@ -16,39 +18,31 @@ class Phrase(NamedTuple):
     whole_word: bool
 
     @classmethod
-    def of(cls, key: str, case_sensitive: bool, whole_words: bool) -> "Phrase":
-        is_one_word = len(key.split()) == 1
-        return cls(
-            key if case_sensitive else key.lower(), case_sensitive, whole_words and is_one_word
-        )
-
-    def occurs_in(self, text: str) -> bool:
-        """`text` is in lower case unless the phrase is case-sensitive."""
-        start = text.find(self.text)
-        while start >= 0 and self.whole_word:
-            end = start + len(self.text)
-            if _WORD_CHARACTERS.isdisjoint((text[start - 1 : start], text[end : end + 1])):
-                break
-            start = text.find(self.text, start + 1)
-        return start >= 0
+    def of(cls, key: str, case_sensitive: bool, whole_words: bool) -> Self:
+        text = key if case_sensitive else key.lower()
+        return cls(text, case_sensitive, whole_words and len(key.split()) == 1)
 
 
 class PhraseIndex:
-    """Files phrases under their first few characters, so that most are never looked at."""
+    """At each place in a text, the next few characters say which lengths are worth looking up."""
 
     def __init__(self, phrases: Iterable[Phrase]) -> None:
-        # (case-sensitive, length of prefix) -> prefix -> phrases
-        self._tables: dict[tuple[bool, int], dict[str, list[Phrase]]] = defaultdict(dict)
-        for phrase in set(phrases):
+        self._phrases = set(phrases)
+        # (case-sensitive, size of the prefix) -> prefix -> lengths of the phrases that have it
+        self._tables: dict[tuple[bool, int], dict[str, set[int]]] = defaultdict(dict)
+        for phrase in self._phrases:
             prefix = phrase.text[:_PREFIX]
-            self._tables[phrase.case_sensitive, len(prefix)].setdefault(prefix, []).append(phrase)
+            table = self._tables[phrase.case_sensitive, len(prefix)]
+            table.setdefault(prefix, set()).add(len(phrase.text))
 
-    def find(self, text: str) -> set[Phrase]:
-        found: set[Phrase] = set()
-        lowered = text.lower()
-        for (case_sensitive, size), table in self._tables.items():
-            searched = text if case_sensitive else lowered
-            starts = {searched[at : at + size] for at in range(len(searched) - size + 1)}
-            for prefix in starts & table.keys():
-                found.update(phrase for phrase in table[prefix] if phrase.occurs_in(searched))
-        return found
+    def find(self, passage: str) -> set[Phrase]:
+        found = set()
+        for (cased, size), table in self._tables.items():
+            text = passage if cased else passage.lower()
+            for at in [at for at in range(len(text)) if text[at : at + size] in table]:
+                for length in table[text[at : at + size]]:
+                    piece, end = text[at : at + length], at + length
+                    found.add(Phrase(piece, cased, whole_word=False))
+                    if _WORD_CHARACTERS.isdisjoint((text[at - 1 : at], text[end : end + 1])):
+                        found.add(Phrase(piece, cased, whole_word=True))
+        return found & self._phrases

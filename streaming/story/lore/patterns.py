@@ -8,7 +8,7 @@ import regex
 SEARCH_SECONDS = 0.05
 SCAN_SECONDS = 0.25  # for all the searches of one turn
 MAX_LENGTH = 2_000
-MAX_BOOK_SIZE = 500_000  # characters in a book's patterns, with counted repeats written out
+MAX_BOOK_SIZE = 250_000  # characters in a book's patterns, with counted repeats written out
 
 Pattern = regex.Pattern[str]
 
@@ -48,13 +48,11 @@ class Compiler:
     def compile(self, source: str, flags: str) -> Pattern:
         if len(source) > MAX_LENGTH:
             raise BadPattern(f"is longer than {MAX_LENGTH:,} characters")
+        self._take(len(source))
         pieces = _PIECE.findall(source)
-        if "(?" in pieces:
+        if "(?" in pieces:  # one of the regex module's own constructs
             raise BadPattern("is not valid JavaScript")
-        size = _written_out(pieces)
-        if size > self._room:
-            raise BadPattern("repeats too much, or comes after too many others")
-        self._room -= size
+        self._take(_written_out(pieces) - len(source))
         translated = "".join(_translate(piece, "m" in flags) for piece in pieces)
         options = sum(value for flag, value in _FLAGS.items() if flag in flags)
         try:
@@ -62,16 +60,21 @@ class Compiler:
         except (regex.error, RecursionError, OverflowError, ValueError):
             raise BadPattern("is not valid JavaScript") from None
 
+    def _take(self, size: int) -> None:
+        if size > self._room:
+            raise BadPattern("repeats too much, or follows too many other patterns")
+        self._room -= size
+
 
 class Searcher:
     """Runs one turn's searches. A pattern that runs away is not tried a second time."""
 
-    def __init__(self) -> None:
-        self.seconds_left = SCAN_SECONDS
-        self.timed_out: set[Pattern] = set()
+    def __init__(self, timed_out: set[Pattern]) -> None:
+        self.timed_out = timed_out
+        self._seconds_left = SCAN_SECONDS
 
     def search(self, pattern: Pattern, text: str) -> bool:
-        if self.seconds_left <= 0:
+        if self._seconds_left <= 0:
             self.timed_out.add(pattern)
         if pattern in self.timed_out:
             return False
@@ -82,7 +85,7 @@ class Searcher:
             self.timed_out.add(pattern)
             return False
         finally:
-            self.seconds_left -= time.thread_time() - began
+            self._seconds_left -= time.thread_time() - began
 
 
 def _translate(piece: str, multiline: bool) -> str:
@@ -110,7 +113,7 @@ def _written_out(pieces: list[str]) -> int:
     groups: list[list[int]] = [[0]]  # for each open group, the sizes of its items
     for piece in pieces:
         if piece.startswith("("):
-            groups.append([1])
+            groups.append([len(piece) + 1])
         elif piece == ")" and len(groups) > 1:
             size = sum(groups.pop())
             groups[-1].append(size)

@@ -1,19 +1,14 @@
 """Which keys one turn can see: in the last messages, and in the lore admitted so far."""
 
-from collections.abc import Iterable, Sequence, Set
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
+from streaming.story.lore.catalogue import Passage
 from streaming.story.lore.entries import Entry, Key
 from streaming.story.lore.keys import Phrase
 from streaming.story.lore.patterns import Searcher
 
 # SillyTavern's selectiveLogic: what the secondary keys must do, given how many of them match.
 _ANY, _NOT_ALL, _NONE, _ALL = range(4)
-
-
-class Passage(NamedTuple):
-    text: str
-    phrases: Set[Phrase]
 
 
 class Sightings:
@@ -48,7 +43,13 @@ class Sightings:
         return sum(self._sees(key, entry.scan_depth) for key in keys)
 
     def timed_out(self, entry: Entry) -> bool:
-        return not self._searcher.timed_out.isdisjoint(entry.keys + entry.secondary_keys)
+        """Whether a pattern that ran away leaves the entry's keys in doubt."""
+        runaways = self._searcher.timed_out
+        if not runaways:
+            return False
+        if not any(self._sees(key, entry.scan_depth) for key in entry.keys):
+            return not runaways.isdisjoint(entry.keys)
+        return not runaways.isdisjoint(entry.secondary_keys)
 
     def _sees(self, key: Key, depth: int) -> bool:
         if isinstance(key, Phrase):
