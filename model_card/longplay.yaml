@@ -1,0 +1,14 @@
+# Longplay's settings. A variable LONGPLAY_<NAME> overrides each; docs/settings.md lists them all.
+
+# A card file, as JSON, PNG or CHARX. characters/yingtang.json plays in Traditional Chinese.
+character: characters/odile.json
+
+# A Hub id or a folder. Left out, it is the weights in this repository if there are any, else
+# Qwen3-4B-Instruct-2507 on a GPU and SmolLM2-360M-Instruct on a CPU.
+# model: HuggingFaceTB/SmolLM2-135M-Instruct
+
+# Tokens in view at once, the persona included: 4096 on a GPU and 2048 on a CPU.
+# window: 4096
+
+# Whether a request may bring a card of its own.
+allow_characters: true

@@ -1,0 +1,1 @@
+"""Longplay: a character that you can talk to for ever."""

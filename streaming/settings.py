@@ -1,0 +1,87 @@
+"""The owner's settings: model_card/longplay.yaml, overridden by LONGPLAY_<NAME> variables."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from pydantic import ByteSize, Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from streaming.errors import LongplayError, explain
+from streaming.home import bundled_root
+from streaming.parameters import Sampling
+
+DEFAULT_MODELS = {
+    "cuda": "Qwen/Qwen3-4B-Instruct-2507",
+    "cpu": "HuggingFaceTB/SmolLM2-360M-Instruct",
+}
+DEFAULT_WINDOWS = {"cuda": 4096, "cpu": 2048}
+DEFAULT_DTYPES = {"cuda": "float16", "cpu": "float32"}
+
+
+class Settings(Sampling, BaseSettings):
+    """docs/settings.md describes each. None means that the default depends on the machine."""
+
+    model_config = SettingsConfigDict(env_prefix="LONGPLAY_", env_ignore_empty=True)
+
+    model: str | None = None
+    trust_remote_code: bool = False
+    dtype: Literal["float16", "bfloat16", "float32"] | None = None
+    fast: Literal["auto", "exact", "off"] = "auto"
+
+    character: Path = bundled_root() / "model_card" / "characters" / "odile.json"
+    lorebooks: tuple[Path, ...] = ()
+    allow_characters: bool = True
+
+    window: int | None = Field(None, ge=64)
+    discard: int | None = Field(None, ge=1)
+    reserve: int | None = Field(None, ge=0)
+    recall_tokens: int = Field(384, ge=0)
+    lore_tokens: int = Field(256, ge=0)
+    narrations: int = Field(2, ge=0, le=100)
+    embedder: str | None = None
+    pool_bytes: ByteSize | None = None
+
+    @field_validator("fast", "embedder", mode="before")
+    @classmethod
+    def _spell_off(cls, value: object) -> object:
+        return "off" if value is False else value  # YAML reads a bare `off` as false.
+
+
+def load_settings(root: Path, **overrides: Any) -> Settings:
+    """Read the settings of the repository at `root`. `overrides` win over the environment."""
+    folder = root.resolve() / "model_card"
+    given = {name: value for name, value in overrides.items() if value is not None}
+    try:
+        values = _read_file(folder / "longplay.yaml") | EnvSettingsSource(Settings)() | given
+        settings = Settings(**values)
+    except ValidationError as error:
+        raise LongplayError("bad_settings", explain(error)) from None
+    except (SettingsError, yaml.YAMLError) as error:
+        raise LongplayError("bad_settings", str(error)) from None
+    own_weights = str(folder.parent) if (folder.parent / "config.json").is_file() else None
+    located = {
+        "model": _locate_model(settings.model, folder) or own_weights,
+        "embedder": _locate_model(settings.embedder, folder),
+        "character": _locate(settings.character, folder),
+        "lorebooks": tuple(_locate(book, folder) for book in settings.lorebooks),
+    }
+    return settings.model_copy(update=located)
+
+
+def _read_file(file: Path) -> dict[str, Any]:
+    values = (yaml.safe_load(file.read_bytes()) if file.is_file() else None) or {}
+    if not isinstance(values, dict):
+        raise LongplayError("bad_settings", f"{file.name} must hold lines of `name: value`")
+    return {str(name).lower(): value for name, value in values.items()}
+
+
+def _locate(path: Path, folder: Path) -> Path:
+    """Look in model_card/, then in the repository, then in the working directory."""
+    places = [base / path.expanduser() for base in (folder, folder.parent, Path.cwd())]
+    return next((place for place in places if place.exists()), places[0])
+
+
+def _locate_model(model: str | None, folder: Path) -> str | None:
+    """A name that is no folder here is taken as a Hub id."""
+    return str(place) if model and (place := _locate(Path(model), folder)).is_dir() else model

@@ -1,0 +1,1 @@
+"""The character and its world: cards, lore, recall and the status panel."""

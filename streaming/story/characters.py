@@ -1,0 +1,94 @@
+"""The hosted character, and those that requests bring, made ready to play."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cachetools import LRUCache
+from pydantic_core import to_json
+
+from streaming.errors import LongplayError
+from streaming.settings import Settings
+from streaming.story.cards import Card, parse_card, read_card, with_lorebook
+from streaming.story.notes import TokenCounter
+from streaming.story.persona import Persona
+from streaming.story.prompts import Asked, Prompt, prompts_for
+from streaming.story.status import Panel, parse_panel
+
+_MEMO_BYTES = 64 * 2**20  # Counted in bytes of source, with a floor for each character.
+_LEAST_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Character:
+    persona: Persona
+    panel: Panel
+    prompts: dict[Asked, Prompt]
+
+
+def hosted_card(settings: Settings) -> Card:
+    """The `character` setting's card, with the `lorebooks` added to it."""
+    card = read_card(_read(settings.character))
+    for book in settings.lorebooks:
+        card = with_lorebook(card, _read(book))
+    return card
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise LongplayError("bad_settings", f"cannot read {path}: {error.strerror}") from error
+
+
+class Characters:
+    """Every request names its character afresh, so the ones seen lately are kept ready."""
+
+    def __init__(self, settings: Settings, count_tokens: TokenCounter) -> None:
+        self._settings = settings
+        self._count_tokens = count_tokens
+        self._hosted = hosted_card(settings)
+        self._ready: LRUCache[bytes, tuple[Character, int]] = LRUCache(
+            _MEMO_BYTES, getsizeof=lambda kept: min(_MEMO_BYTES, _LEAST_BYTES + kept[1])
+        )
+
+    def get(
+        self,
+        brought: dict[str, Any] | None,
+        user_name: str,
+        user_description: str,
+        memory: Sequence[str],
+    ) -> Character:
+        if brought is not None and not self._settings.allow_characters:
+            raise LongplayError(
+                "characters_not_allowed", "this endpoint plays its own character; leave yours out"
+            )
+        source = to_json([brought, user_name, user_description, memory])
+        key = hashlib.sha256(source).digest()
+        if key not in self._ready:
+            persona = Persona(
+                self._hosted if brought is None else _brought_card(brought),
+                user_name=user_name,
+                user_description=user_description,
+                memory=memory,
+                count_tokens=self._count_tokens,
+                lore_tokens=self._settings.lore_tokens,
+            )
+            panel = parse_panel(persona.card.longplay.get("status"), persona.expand)
+            self._ready[key] = Character(persona, panel, prompts_for(persona)), len(source)
+        return self._ready[key][0]
+
+
+def _brought_card(brought: dict[str, Any]) -> Card:
+    if set(brought) != {"file"}:
+        return parse_card(brought)
+    try:
+        data = base64.b64decode(brought["file"])
+    except (TypeError, ValueError):
+        raise LongplayError(
+            "bad_card", "character.file must be the file's bytes in base64"
+        ) from None
+    return read_card(data)

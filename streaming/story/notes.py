@@ -1,0 +1,19 @@
+"""Text that the character sees for one turn only."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+TokenCounter = Callable[[str], int]
+NoteKind = Literal["context", "instruction", "lore", "recall", "status"]
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: NoteKind
+    text: str
+    reason: str | None = None  # Why it was dropped.
+
+    @property
+    def used(self) -> bool:
+        return self.reason is None

@@ -1,0 +1,54 @@
+"""The words with which the narrator and the suggestions are asked for."""
+
+from typing import Literal, NamedTuple
+
+from streaming.errors import LongplayError
+from streaming.story.persona import Persona
+
+Asked = Literal["narrate", "suggest"]
+
+
+class Prompt(NamedTuple):
+    request: str
+    # The first words of the answer, given to the model: small ones follow these, not requests.
+    opening: str
+
+
+_PROMPTS: dict[Asked, dict[str, Prompt]] = {
+    "narrate": {
+        "en": Prompt(
+            "Pause the dialogue. As the narrator, describe this moment in one or two sentences, "
+            "in the third person: the place, its sounds, and what {{char}} does. No speech.",
+            "Narrator:",
+        ),
+        "zh": Prompt(
+            "暫停對話。請以旁白的身分，用第三人稱、一兩句話描寫此刻的場景、聲音和{{char}}的動作，不要寫對白。",
+            "旁白：",
+        ),
+    },
+    "suggest": {
+        "en": Prompt(
+            "Pause the story. Write one short line that {{user}} could say to {{char}} next.",
+            '{{user}} says to {{char}}: "',
+        ),
+        "zh": Prompt(
+            "暫停故事。請寫出{{user}}接下來可以對{{char}}說的一句簡短的話。",
+            "{{user}}對{{char}}說：「",
+        ),
+    },
+}
+
+
+def prompts_for(persona: Persona) -> dict[Asked, Prompt]:
+    """The prompts in the card's language, with any request that the card words for itself."""
+    own = persona.card.longplay.get("prompts") or {}
+    prompts = {}
+    for action, languages in _PROMPTS.items():
+        default = languages[persona.language]
+        request = (own.get(action) or default.request) if isinstance(own, dict) else None
+        if not isinstance(request, str):
+            raise LongplayError(
+                "bad_card", f"extensions.longplay.prompts must be an object with text at {action!r}"
+            )
+        prompts[action] = Prompt(persona.expand(request), persona.expand(default.opening))
+    return prompts
