@@ -1,0 +1,1 @@
+"""What the model should see, worked out with a tokenizer and no tensors."""

@@ -1,0 +1,129 @@
+"""What a cache holds, and which of it may serve a plan. Integers only: the cache moves the keys."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from streaming.context.spans import NOTES, Plan, Span
+from streaming.transcript import Mark
+
+# A shorter reply could be guessed, so holding it proves nothing about having sent its notes.
+PROOF_TOKENS = 16
+_UNHASHED = NOTES | {"prompt", "draft"}  # Their text is in no mark, so it is compared whole.
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    span: Span
+    held: int  # How many of its tokens are in the cache. Only the last entry can fall short.
+    # For a note: the reply made under it. Only a chat with that reply may splice the note out.
+    receipt: Mark | None = None
+    # For tokens that saw a note which has since been spliced out: that note's receipt.
+    needs: Mark | None = None
+
+
+@dataclass
+class Reuse:
+    """The part of a cache that serves a plan. The entries line up with the plan's first spans."""
+
+    entries: list[Entry] = field(default_factory=list)
+    ranges: list[range] = field(default_factory=list)  # Where their tokens are now.
+    evicted: int = 0  # Tokens of history that are spliced out.
+    takes_over: bool = True  # Whether the cache itself may be used, and not just copied from.
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.ranges))
+
+    def keep(self, entry: Entry, position: int) -> None:
+        self.entries.append(entry)
+        joins = self.ranges and self.ranges[-1].stop == position
+        begin = self.ranges.pop().start if joins else position
+        self.ranges.append(range(begin, position + entry.held))
+
+
+def reconcile(ledger: Sequence[Entry], plan: Plan, *, can_splice: bool) -> Reuse:
+    """Walk a ledger beside a plan, keeping what matches and splicing out what has expired.
+
+    The walk ends at the first real difference, since all that follows was computed from it.
+    """
+    reuse = Reuse()
+    holds = plan.transcript.holds
+    position = walked = 0
+    needs: Mark | None = None
+    for entry in ledger:
+        if len(reuse.entries) == len(plan.spans) or (entry.needs and not holds(entry.needs)):
+            break
+        wanted = plan.spans[len(reuse.entries)]
+        if can_splice and _has_left(entry.span, plan):
+            reuse.evicted += entry.held
+        elif shared := _shared(entry, wanted):
+            reuse.keep(Entry(wanted, shared, entry.receipt, _later(entry.needs, needs)), position)
+            if not shared == entry.held == len(wanted.tokens):
+                walked += 1
+                break
+        elif can_splice and entry.receipt and holds(entry.receipt):
+            needs = _later(needs, entry.receipt)
+        else:
+            break
+        position += entry.held
+        walked += 1
+    reuse.takes_over = _may_discard(ledger, walked)
+    return reuse
+
+
+def settle(ledger: Sequence[Entry], reply: Span, written: int) -> list[Entry]:
+    """The ledger once its draft has become the message `reply`, with `written` new tokens.
+
+    Sampled tokens stay as far as they are the encoding of the reply's text. The rest, such as a
+    stop string, goes.
+    """
+    entries = list(ledger)
+    held: tuple[int, ...] = ()
+    # A continuation's draft follows the first part of its own message.
+    while entries[-1].span.kind == "draft" or entries[-1].span.mark.length == reply.mark.length:
+        last = entries.pop()
+        held = last.span.tokens[: last.held] + held
+    if written >= PROOF_TOKENS:
+        entries = [replace(e, receipt=reply.mark) if e.span.kind in NOTES else e for e in entries]
+    shared = _common_length(held, reply.tokens)
+    return [*entries, Entry(reply, shared)] if shared else entries
+
+
+def _has_left(span: Span, plan: Plan) -> bool:
+    """Whether a span is this chat's own past, and has left the view."""
+    if span.kind == "sink" or span.kind in _UNHASHED:
+        return False
+    if span.kind == "narrator" and span.mark in plan.expired:
+        return True
+    evicted = span.turn < plan.start and span.mark.length <= plan.start
+    return evicted and plan.transcript.holds(span.mark)
+
+
+def _shared(entry: Entry, wanted: Span) -> int:
+    """How many of an entry's tokens are the first ones of `wanted`."""
+    span = entry.span
+    if (span.kind, span.mark) != (wanted.kind, wanted.mark):
+        return 0
+    if span.kind in _UNHASHED:
+        return entry.held if wanted.tokens[: len(span.tokens)] == span.tokens else 0
+    return _common_length(span.tokens[: entry.held], wanted.tokens)
+
+
+def _common_length(first: Sequence[int], second: Sequence[int]) -> int:
+    shorter = min(len(first), len(second))
+    if first[:shorter] == second[:shorter]:
+        return shorter
+    return next(index for index in range(shorter) if first[index] != second[index])
+
+
+def _may_discard(ledger: Sequence[Entry], first: int) -> bool:
+    """At most the last turn may go, and only for a chat that shares more than the greeting."""
+    if first == len(ledger):
+        return True
+    span = ledger[first].span
+    related = span.mark.length > 2 or any(entry.span.kind == "user" for entry in ledger[:first])
+    return related and span.turn == ledger[-1].span.turn
+
+
+def _later(first: Mark | None, second: Mark | None) -> Mark | None:
+    return max(first, second) if first and second else first or second

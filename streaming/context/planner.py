@@ -1,0 +1,194 @@
+"""From a chat to the spans that the model should see."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from cachetools import LRUCache
+
+from streaming.context.spans import SINK, Kind, Plan, Span
+from streaming.context.template import ChatFormat
+from streaming.context.vocabulary import Tokens, Vocabulary
+from streaming.context.window import Policy, Window
+from streaming.story.notes import Note
+from streaming.transcript import BLOCK, Mark, Message, Transcript
+
+# How a plan ends: with the cue for a reply, with the cue for an answer that needs no thinking,
+# or inside the character's last message.
+Ending = Literal["reply", "direct", "open"]
+
+_SILENCE = "..."  # The user's side of a turn in which the user says nothing.
+_SHAPES = {"narrator": "({})", "system": "[{}]"}
+_LEAST_REPLY = 8
+
+
+@dataclass(frozen=True)
+class View:
+    """The part of a chat that is in view. It depends on the sink and the messages alone."""
+
+    sink: Tokens
+    transcript: Transcript
+    start: int
+    expired: frozenset[Mark]
+
+
+class Planner:
+    """Plans chats for one tokenizer. Memos are keyed by chained hash, so chats never mix."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        chat_format: ChatFormat,
+        *,
+        window: int,
+        discard: int,
+        narrations: int,
+    ) -> None:
+        self.window = window
+        self.discard = discard
+        self.countable = 4 * window
+        self._vocabulary = vocabulary
+        self._format = chat_format
+        self._narrations = narrations
+        self._gap = vocabulary.encode("\n\n")
+        self._silence = vocabulary.encode(chat_format.user_lead + _SILENCE)
+        self._encoded: LRUCache[bytes, Tokens] = LRUCache(
+            64 * window, getsizeof=lambda tokens: len(tokens) + 8
+        )
+        self._folded: LRUCache[tuple[bytes, Policy], Window] = LRUCache(2048)
+
+    def sink(self, text: str) -> Tokens:
+        body = self._encode(self._format.system_lead + text)
+        return (*self._format.opening, *body, *self._format.after_sink)
+
+    def room(self, sink: Tokens) -> int:
+        """The most tokens that one turn's messages can have and still get a reply."""
+        return self.window - len(sink) - len(self._format.direct_cue) - _LEAST_REPLY
+
+    def spare(self, plan: Plan) -> int:
+        """How many more tokens a plan's last turn could take and still get a reply."""
+        return self.window - plan.least_size - _LEAST_REPLY
+
+    def note_tokens(self, text: str) -> Tokens:
+        return self._encode(self._format.user_lead + text) + self._gap
+
+    def message_tokens(self, transcript: Transcript, index: int) -> Tokens:
+        key = transcript.digest(index + 1)
+        if (tokens := self._encoded.get(key)) is None:
+            role, content = (
+                transcript.messages[index]["role"],
+                transcript.messages[index]["content"],
+            )
+            lead = self._format.character_lead if role == "assistant" else self._format.user_lead
+            tokens = self._encode(lead + _SHAPES.get(role, "{}").format(content))
+            self._encoded[key] = tokens
+        return tokens
+
+    def _encode(self, text: str) -> Tokens:
+        """A text past `countable` can never be read, so it is encoded only far enough to tell."""
+        return self._vocabulary.encode_past(text, self.countable)[: self.countable + 1]
+
+    def view(self, sink: Tokens, transcript: Transcript, reserve: int) -> View:
+        frame = len(self._format.to_character) + len(self._format.to_user)
+        policy = Policy(
+            budget=self.window - len(sink) - reserve,
+            ceiling=self.room(sink) + frame,
+            discard=self.discard,
+            narrations=self._narrations,
+        )
+        window = self._fold(transcript, policy, frame)
+        shown = {narration.first for narration in window.narrations}
+        expired = frozenset(
+            transcript.mark(index + 1)
+            for index in range(window.start, len(transcript))
+            if transcript.messages[index]["role"] == "narrator" and index not in shown
+        )
+        return View(sink, transcript, window.start, expired)
+
+    def _fold(self, transcript: Transcript, policy: Policy, frame: int) -> Window:
+        """Take up the fold from the last block of this chat that was seen before."""
+        messages = transcript.messages
+        done = len(messages) - len(messages) % BLOCK
+        while done and (transcript.digest(done), policy) not in self._folded:
+            done -= BLOCK
+        window = self._folded[transcript.digest(done), policy] if done else Window()
+        for index in range(done, len(messages)):
+            role = messages[index]["role"]
+            opens = index == 0 or _opens_turn(messages, index)
+            size = len(self.message_tokens(transcript, index))
+            if not opens and (role == "assistant") == (messages[index - 1]["role"] == "assistant"):
+                size += len(self._gap)
+            window = window.after(index, role, size, opens=opens, frame=frame, policy=policy)
+            if (index + 1) % BLOCK == 0:
+                self._folded[transcript.digest(index + 1), policy] = window
+        return window
+
+    def plan(
+        self, view: View, ending: Ending, notes: Sequence[Note] = (), prompt: str | None = None
+    ) -> Plan:
+        """Lay out the view, with `notes` and an action's `prompt` on the last turn's user side."""
+        transcript, count = view.transcript, len(view.transcript)
+        firsts = [i for i in range(view.start + 1, count) if _opens_turn(transcript.messages, i)]
+        firsts.insert(0, view.start)
+        answered = view.start < count and transcript.messages[-1]["role"] == "assistant"
+        if answered and ending != "open":
+            firsts.append(count)
+
+        spans = [Span("sink", view.sink, transcript.mark(0), SINK)]
+        for first, end in pairwise(firsts):
+            spans += self._turn(view, range(first, end))
+            spans.append(Span("frame", self._format.to_user, transcript.mark(end), first))
+        spans += self._turn(view, range(firsts[-1], count), ending, notes, prompt)
+        return Plan(transcript, tuple(s for s in spans if s.tokens), view.start, view.expired)
+
+    def _turn(
+        self,
+        view: View,
+        indices: range,
+        ending: Ending = "open",
+        notes: Sequence[Note] = (),
+        prompt: str | None = None,
+    ) -> Iterator[Span]:
+        transcript = view.transcript
+        roles = [transcript.messages[index]["role"] for index in indices]
+        middle = indices.stop - roles.count("assistant")
+
+        def span(kind: Kind, tokens: Tokens, length: int) -> Span:
+            return Span(kind, tokens, transcript.mark(length), indices.start)
+
+        def messages(part: range, *, closes: bool) -> Iterator[Span]:
+            for index in part:
+                # The gap goes with the text before it, so cutting a span leaves no gap behind.
+                gap = () if closes and index == part[-1] else self._gap
+                if transcript.mark(index + 1) not in view.expired:
+                    tokens = self.message_tokens(transcript, index) + gap
+                    yield span(transcript.messages[index]["role"], tokens, index + 1)
+
+        closing = None
+        if prompt is not None:
+            closing = span("prompt", self._encode(self._format.user_lead + prompt), middle)
+        elif not {"user", "system"}.intersection(roles):
+            closing = span("frame", self._silence, middle)
+        # Notes go before the newest thing that the user says, which then has the last word.
+        anchor = middle
+        if closing is None:
+            spoken = [i for i, role in zip(indices, roles, strict=True) if role == "user"]
+            anchor = spoken[-1] if spoken else middle - 1
+
+        yield from messages(range(indices.start, anchor), closes=False)
+        yield from (span(note.kind, self.note_tokens(note.text), anchor) for note in notes)
+        yield from messages(range(anchor, middle), closes=True)
+        if closing is not None:
+            yield closing
+        frames = {
+            "reply": self._format.cue,
+            "direct": self._format.direct_cue,
+            "open": self._format.to_character,
+        }
+        yield span("frame", frames[ending], middle)
+        yield from messages(range(middle, indices.stop), closes=True)
+
+
+def _opens_turn(messages: Sequence[Message], index: int) -> bool:
+    return messages[index]["role"] != "assistant" and messages[index - 1]["role"] == "assistant"

@@ -1,0 +1,95 @@
+"""Text to tokens and back, such that text can never become a control token."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from llguidance import LLTokenizer
+from tokenizers import Tokenizer
+
+from streaming.errors import LongplayError
+
+Tokens = tuple[int, ...]
+
+
+class Vocabulary:
+    """A private copy of a model's tokenizer, set up to encode the pieces of a prompt apart."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        if not hasattr(tokenizer, "backend_tokenizer"):
+            raise LongplayError("unsupported_model", "the model needs a tokenizer.json; add one")
+        spec = json.loads(tokenizer.backend_tokenizer.to_str())
+        for added in spec["added_tokens"]:
+            # Markup such as <think> is often not flagged as special, yet steers the model.
+            added["special"] |= added["content"][0] + added["content"][-1] in ("<>", "[]")
+        spec |= {"truncation": None, "padding": None}
+        for stage in ("normalizer", "pre_tokenizer"):
+            spec[stage] = _without_dummy_prefix(spec[stage])
+        source = json.dumps(spec)
+
+        self._plain = Tokenizer.from_str(source)
+        self._plain.encode_special_tokens = True
+        self._names = {t["id"]: t["content"].encode() for t in spec["added_tokens"] if t["special"]}
+        self.control = frozenset(self._names)
+        self.size: int = max(self._plain.get_vocab().values()) + 1
+        try:
+            self.guide = LLTokenizer(source, n_vocab=self.size, eos_token=tokenizer.eos_token_id)
+        except ValueError as error:
+            raise LongplayError(
+                "unsupported_model", f"use a byte-level or SentencePiece tokenizer ({error})"
+            ) from error
+
+    def encode(self, text: str) -> Tokens:
+        encoding = self._plain.encode(text, add_special_tokens=False)
+        ids = tuple(encoding.ids)
+        if self.control.isdisjoint(ids):
+            return ids
+        # Some vocabularies reach a control token by ordinary merges: spell those out.
+        spelt: list[int] = []
+        for token, (begin, end) in zip(ids, encoding.offsets, strict=True):
+            if token in self.control:
+                for character in text[begin:end]:
+                    spelt += self._plain.encode(character, add_special_tokens=False).ids
+            else:
+                spelt.append(token)
+        return tuple(spelt)
+
+    def encode_past(self, text: str, limit: int) -> Tokens:
+        """Like `encode`, but free to stop early once there are more than `limit` tokens."""
+        enough = (limit + 1) * self._longest
+        tokens = self.encode(text[:enough])
+        return tokens if len(text) <= enough or len(tokens) > limit else self.encode(text)
+
+    def count(self, text: str) -> int:
+        return len(self.encode(text))
+
+    def bytes_of(self, tokens: Sequence[int]) -> bytes:
+        """Bytes, not text: a token can end in the middle of a character."""
+        return b"".join(self._names.get(t) or self.guide.decode_bytes([t]) for t in tokens)
+
+    def text_of(self, tokens: Sequence[int]) -> str:
+        return self.bytes_of(tokens).decode(errors="ignore")
+
+    def control_named(self, *names: str) -> frozenset[int]:
+        return frozenset(token for token, name in self._names.items() if name.decode() in names)
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, self._plain.get_vocab()))
+
+
+def _without_dummy_prefix(stage: Any) -> Any:
+    """SentencePiece puts a space before every text, which would put one before every span."""
+    match stage:
+        case list():
+            return [kept for part in stage if (kept := _without_dummy_prefix(part)) is not None]
+        case {"type": "Prepend"}:
+            return None
+        case {"type": "Metaspace"}:
+            return stage | {"prepend_scheme": "never"}
+        case {"type": "ByteLevel", "add_prefix_space": True}:
+            return stage | {"add_prefix_space": False}
+        case {"type": "Sequence"}:
+            return {key: _without_dummy_prefix(value) for key, value in stage.items()}
+    return stage

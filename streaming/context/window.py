@@ -1,0 +1,68 @@
+"""The sink-plus-window policy, on integers: where in a chat the window starts.
+
+The start is a forward fold over message sizes, so every replica finds the same one, and a longer
+chat never changes what was decided for its beginning.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from streaming.transcript import Role
+
+
+class Sized(NamedTuple):
+    first: int  # A message's index.
+    size: int
+
+
+@dataclass(frozen=True)
+class Policy:
+    budget: int  # Tokens for turns, once the sink and the reserve have theirs.
+    ceiling: int  # The most that a single turn can have, with the reserve given up.
+    discard: int
+    narrations: int
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The state of the fold: what is in view after some messages."""
+
+    turns: tuple[Sized, ...] = ()  # Sizes leave out narration, which expires by itself.
+    narrations: tuple[Sized, ...] = ()
+    size: int = 0
+
+    @property
+    def start(self) -> int:
+        return self.turns[0].first if self.turns else 0
+
+    def after(
+        self, index: int, role: Role, size: int, *, opens: bool, frame: int, policy: Policy
+    ) -> "Window":
+        """Take in one message. If it `opens` a turn, that costs `frame` tokens more."""
+        turns, narrations, total = self.turns, self.narrations, self.size
+        if role == "narrator":
+            shown = (*narrations, Sized(index, size))
+            narrations = shown[max(0, len(shown) - policy.narrations) :]
+            total += _sum(narrations) - _sum(self.narrations)
+            size = 0
+        # A turn too large for any window is split, so that its older part can leave.
+        if opens or turns[-1].size + size > policy.ceiling:
+            size += frame
+            turns = (*turns, Sized(index, size))
+        else:
+            turns = (*turns[:-1], Sized(turns[-1].first, turns[-1].size + size))
+        window = Window(turns, narrations, total + size)
+        return window._evict(policy) if window.size > policy.budget else window
+
+    def _evict(self, policy: Policy) -> "Window":
+        target = min(policy.budget, self.size - policy.discard)
+        turns, narrations, size = self.turns, self.narrations, self.size
+        while size > target and len(turns) > 1:
+            turns = turns[1:]
+            narrations = tuple(shown for shown in narrations if shown.first >= turns[0].first)
+            size = _sum(turns) + _sum(narrations)
+        return Window(turns, narrations, size)
+
+
+def _sum(parts: tuple[Sized, ...]) -> int:
+    return sum(part.size for part in parts)
