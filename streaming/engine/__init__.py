@@ -1,0 +1,1 @@
+"""The model, its cache, and the decode loop."""

@@ -1,0 +1,88 @@
+"""A `DynamicCache` that is allocated once, written in place, and can lose spans from its middle."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import DynamicCache
+
+from streaming.engine.rotary import Rotary
+
+
+class StreamingCache(DynamicCache):
+    """Keys and values for one chat. A token's position is its index here, as in StreamingLLM.
+
+    `DynamicCache` keeps its tensors differently in each version of transformers, so this class
+    owns its storage and overrides the few methods through which a model reaches it.
+    """
+
+    def __init__(self, shape: Sequence[int], dtype: torch.dtype, device: torch.device) -> None:
+        super().__init__()
+        # [layers, kv_heads, capacity, head_dim]. Zeros, since a masked NaN still spreads.
+        self.key_store = torch.zeros(*shape, dtype=dtype, device=device)
+        self.value_store = torch.zeros_like(self.key_store)
+        self.length = 0  # Moved by the step, once every layer has been written.
+
+    @property
+    def capacity(self) -> int:
+        return self.key_store.shape[2]
+
+    @property
+    def nbytes(self) -> int:
+        return self.key_store.nbytes + self.value_store.nbytes
+
+    def truncate(self, length: int) -> None:
+        self.length = min(self.length, length)
+
+    @torch.inference_mode()
+    def reset(self) -> None:
+        self.key_store.zero_()
+        self.value_store.zero_()
+        self.length = 0
+
+    @torch.inference_mode()
+    def keep(
+        self, ranges: Sequence[range], rotary: Rotary | None, source: "StreamingCache | None" = None
+    ) -> None:
+        """Hold just `ranges` (ascending) of `source`, or of this cache, with the gaps closed.
+
+        Each key is rotated once, by all that was cut before it: every rotation rounds.
+        """
+        source = self if source is None else source
+        position = 0
+        for kept in ranges:
+            shift = position - kept.start
+            old, new = slice(kept.start, kept.stop), slice(position, position + len(kept))
+            position = new.stop
+            if not shift:
+                if source is not self:
+                    self.key_store[:, :, new] = source.key_store[:, :, old]
+                    self.value_store[:, :, new] = source.value_store[:, :, old]
+                continue
+            if rotary is None:
+                raise ValueError("this model's keys cannot be moved")
+            # A layer at a time, so the copies stay small. Old and new places may overlap.
+            for layer, turn in enumerate(rotary.turns(shift)):
+                self.key_store[layer, :, new] = turn(source.key_store[layer, :, old])
+                self.value_store[layer, :, new] = source.value_store[layer, :, old].clone()
+        self.length = position
+
+    # What a transformers model calls.
+
+    def update(
+        self, key_states: Tensor, value_states: Tensor, layer_idx: int, *args: Any, **kwargs: Any
+    ) -> tuple[Tensor, Tensor]:
+        end = self.length + key_states.shape[2]  # States are [1, kv_heads, new, head_dim].
+        keys = self.key_store[layer_idx : layer_idx + 1, :, :end]
+        values = self.value_store[layer_idx : layer_idx + 1, :, :end]
+        keys[:, :, self.length :] = key_states
+        values[:, :, self.length :] = value_states
+        return keys.to(key_states.dtype), values.to(value_states.dtype)
+
+    def get_seq_length(self, layer_idx: int | None = 0) -> int:
+        return self.length
+
+    def get_mask_sizes(self, query: int | Tensor, layer_idx: int) -> tuple[int, int]:  # type: ignore[override, unused-ignore]
+        # transformers 4.57 passes the new positions, and 5 their count.
+        return self.length + (query if isinstance(query, int) else len(query)), 0

@@ -1,0 +1,96 @@
+"""From settings to a checked model that is ready to read and write."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import transformers
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from streaming.context.template import END_THINK, THINK, ChatFormat, derive_format
+from streaming.context.vocabulary import Vocabulary
+from streaming.engine.checks import check_model, longest_window
+from streaming.engine.rotary import Rotary
+from streaming.engine.step import PlainStep, Step
+from streaming.engine.tuned import tune
+from streaming.errors import LongplayError
+from streaming.settings import DEFAULT_DTYPES, DEFAULT_MODELS, DEFAULT_WINDOWS, Settings
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Engine:
+    """All that chats share. None of it changes from one request to the next."""
+
+    name: str
+    device: torch.device
+    window: int
+    step: Step
+    rotary: Rotary | None  # None if keys cannot be moved, so that an eviction means reading again.
+    tokenizer: Any
+    vocabulary: Vocabulary
+    format: ChatFormat
+    end_tokens: frozenset[int]
+    banned_tokens: frozenset[int]  # Control tokens that have no place in a reply.
+
+
+def load_engine(settings: Settings) -> Engine:
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    name = settings.model or DEFAULT_MODELS[device]
+    # Loaded in its dtype, since a cast afterwards would round the rotary frequencies too.
+    dtype_keyword = "torch_dtype" if transformers.__version__.startswith("4.") else "dtype"
+    options = {dtype_keyword: getattr(torch, settings.dtype or DEFAULT_DTYPES[device])}
+    trust = settings.trust_remote_code
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=trust)
+        model = AutoModelForCausalLM.from_pretrained(
+            name, trust_remote_code=trust, device_map=device, **options
+        )
+    except (OSError, ValueError) as error:
+        raise LongplayError("bad_model", f"{name} did not load: {error}") from error
+    except torch.OutOfMemoryError as error:
+        raise LongplayError(
+            "out_of_memory", f"{name} does not fit; choose a smaller model or a larger GPU"
+        ) from error
+    return build_engine(model, tokenizer, settings)
+
+
+def build_engine(model: Any, tokenizer: Any, settings: Settings) -> Engine:
+    vocabulary = Vocabulary(tokenizer)
+    chat_format = derive_format(tokenizer, vocabulary)
+    window = _window(model, settings)
+    reference = PlainStep(model.eval())
+    rotary = check_model(reference, tokenizer, window)
+    # A model that starts the user's turn has ended its own, whatever its config lists.
+    ends = _end_tokens(model, tokenizer) | vocabulary.control.intersection(chat_format.to_user)
+    return Engine(
+        name=model.name_or_path or type(model).__name__,
+        device=model.device,
+        window=window,
+        step=tune(reference, window, settings.fast),
+        rotary=rotary,
+        tokenizer=tokenizer,
+        vocabulary=vocabulary,
+        format=chat_format,
+        end_tokens=ends,
+        banned_tokens=vocabulary.control - ends - vocabulary.control_named(THINK, END_THINK),
+    )
+
+
+def _window(model: Any, settings: Settings) -> int:
+    wanted = settings.window or DEFAULT_WINDOWS[model.device.type]
+    window = min(wanted, longest_window(model.config) or wanted)
+    if window < wanted:
+        logger.warning("The window is %d tokens, the most that this model attends to.", window)
+    return window
+
+
+def _end_tokens(model: Any, tokenizer: Any) -> frozenset[int]:
+    ends: set[int] = set()
+    for source in (tokenizer, model.config, model.generation_config):
+        listed = getattr(source, "eos_token_id", None)
+        if listed is not None:
+            ends.update([listed] if isinstance(listed, int) else listed)
+    return frozenset(ends)
