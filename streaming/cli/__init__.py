@@ -1,0 +1,28 @@
+"""The `longplay` command. Each subcommand imports its heavy libraries only when it runs."""
+
+import sys
+
+import typer
+
+from streaming.cli import card
+from streaming.cli.chat import chat
+from streaming.cli.deploy import deploy
+from streaming.cli.serve import serve
+from streaming.errors import LongplayError
+
+app = typer.Typer(
+    help="Host a character that people can talk to for ever.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+app.command()(chat)
+app.command()(serve)
+app.add_typer(card.app, name="card")
+app.command()(deploy)
+
+
+def main() -> None:
+    try:
+        app(prog_name="longplay")
+    except LongplayError as error:
+        sys.exit(str(error))

@@ -1,0 +1,87 @@
+"""How far an answer has got: the state of a running turn, and, encoded, its `resume` cursor."""
+
+import base64
+import hashlib
+import secrets
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from streaming.engine.decode import Finish
+from streaming.engine.loading import Engine
+from streaming.engine.sampling import MU_LIMIT
+from streaming.errors import LongplayError
+from streaming.parameters import MAX_NEW_TOKENS
+from streaming.service.request import Action, Request
+from streaming.service.scene import Scene
+from streaming.transcript import Transcript
+
+SUGGESTIONS = 3
+
+
+class Cursor(BaseModel):
+    """All that a cold replica needs. It comes from the client, so nothing in it is trusted."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    version: Literal[1] = 1
+    request: str
+    seed: int = Field(ge=0, lt=2**64)
+    start: int = Field(0, ge=0)  # The window's start, if this answer has pushed it on.
+    done: list[Action] = Field([], max_length=8)
+
+    draft: list[int] = Field([], max_length=MAX_NEW_TOKENS)
+    mu: float | None = Field(None, ge=-MU_LIMIT, le=MU_LIMIT)
+
+    text: str = ""  # Of `reply` or `continue`.
+    finish: Finish = "stop"
+    narration: str = ""
+    status: dict[str, Any] = {}
+    suggestions: list[str] = Field([], max_length=SUGGESTIONS)
+    openers: list[int] = Field([], max_length=SUGGESTIONS)  # The first token of each attempt.
+
+    def encode(self) -> str:
+        return base64.urlsafe_b64encode(self.model_dump_json().encode()).decode()
+
+
+def open_cursor(request: Request, scene: Scene, engine: Engine) -> Cursor:
+    """The request's own cursor, checked, or else one at the beginning."""
+    transcript = scene.view.transcript
+    fingerprint = _fingerprint(request, transcript, engine)
+    if request.inputs.resume is None:
+        seed = request.parameters.seed
+        return Cursor(request=fingerprint, seed=secrets.randbits(32) if seed is None else seed)
+    try:
+        cursor = Cursor.model_validate_json(base64.urlsafe_b64decode(request.inputs.resume))
+    except ValueError:
+        raise bad_cursor("is damaged, or from another version") from None
+    if cursor.request != fingerprint:
+        raise bad_cursor("belongs to another request")
+    actions = list(request.inputs.actions)
+    if cursor.done != actions[: len(cursor.done)] or cursor.start > len(transcript) + 1:
+        raise bad_cursor("does not fit this request")
+    if len(cursor.suggestions) > len(cursor.openers) or (
+        len(cursor.openers) == SUGGESTIONS and "suggest" not in cursor.done
+    ):
+        raise bad_cursor("has too many suggestions")
+    try:
+        scene.character.panel.check(cursor.status, ())
+    except LongplayError:
+        raise bad_cursor("holds a status that breaks the schema") from None
+    for token in (*cursor.draft, *cursor.openers):
+        is_control = token in engine.banned_tokens or token in engine.end_tokens
+        if is_control or not 0 <= token < engine.vocabulary.size:
+            raise bad_cursor("holds a token that no reply can have")
+    return cursor
+
+
+def bad_cursor(cause: str) -> LongplayError:
+    return LongplayError("bad_cursor", f"the cursor {cause}; send the request again without resume")
+
+
+def _fingerprint(request: Request, transcript: Transcript, engine: Engine) -> str:
+    """Covers all that shapes the answer. The transcript's digest stands for the card and chat."""
+    inputs = request.inputs.model_dump_json(include={"context", "status", "locked", "actions"})
+    parameters = request.parameters.model_dump_json(exclude={"max_seconds", "details"})
+    rest = f"{inputs}{parameters}{engine.vocabulary.size}/{engine.window}"
+    return hashlib.sha256(transcript.digest(len(transcript)) + rest.encode()).hexdigest()[:32]

@@ -1,0 +1,78 @@
+"""The parts of a reply, as plain JSON values."""
+
+import base64
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from streaming.context.spans import Plan
+from streaming.context.vocabulary import Vocabulary
+from streaming.parameters import MAX_NEW_TOKENS
+from streaming.service.cursor import Cursor
+from streaming.service.events import Token
+from streaming.service.request import MAX_MESSAGES, MAX_REQUEST_BYTES
+from streaming.story.characters import Character
+from streaming.story.notes import Note
+
+Json = dict[str, Any]
+
+_RESULTS = {"narrate": "narration", "status": "status", "suggest": "suggestions"}
+
+
+def results(cursor: Cursor) -> Json:
+    return {key: getattr(cursor, key) for action, key in _RESULTS.items() if action in cursor.done}
+
+
+def notes(all_notes: Sequence[Note]) -> list[Json]:
+    return [
+        {"kind": note.kind, "text": note.text, "used": note.used}
+        | ({} if note.used else {"reason": note.reason})
+        for note in all_notes
+        if note.kind != "instruction"  # Part of the card, like the sink; `inspect` shows it.
+    ]
+
+
+def details(tokens: Sequence[Token], finish: str, seed: int, ends: Collection[int]) -> Json:
+    return {
+        "finish_reason": finish,
+        "generated_tokens": len(tokens),
+        "seed": seed,
+        "prefill": [],
+        "tokens": [
+            {"id": t.id, "text": t.text, "logprob": t.logprob, "special": t.id in ends}
+            for t in tokens
+        ],
+    }
+
+
+def character(described: Character) -> Json:
+    persona = described.persona
+    picture = persona.card.portrait
+    return {
+        "name": persona.name,
+        "greetings": list(persona.greetings),
+        "status": described.panel.schema(),
+        "card": persona.card.to_v3(),
+        "portrait": f"data:image/png;base64,{base64.b64encode(picture).decode()}"
+        if picture
+        else None,
+        "language": persona.language,
+        "warnings": list(persona.warnings),
+    }
+
+
+def limits(window: int, allow_characters: bool) -> Json:
+    return {
+        "window": window,
+        "max_new_tokens": min(window, MAX_NEW_TOKENS),
+        "max_messages": MAX_MESSAGES,
+        "max_request_bytes": MAX_REQUEST_BYTES,
+        "allow_characters": allow_characters,
+        "streaming": False,
+    }
+
+
+def spans(plan: Plan, vocabulary: Vocabulary) -> list[Json]:
+    return [
+        {"kind": span.kind, "tokens": len(span.tokens), "text": vocabulary.text_of(span.tokens)}
+        for span in plan.spans
+    ]

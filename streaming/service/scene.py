@@ -1,0 +1,182 @@
+"""All that is settled about a request before the model runs: who plays, what is in view, and
+which notes go in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from streaming.context.budget import Budget, budget_for, discard_for
+from streaming.context.planner import Ending, Planner, View
+from streaming.context.spans import Plan
+from streaming.context.vocabulary import Tokens
+from streaming.engine.loading import Engine
+from streaming.errors import LongplayError
+from streaming.service.request import Inputs
+from streaming.settings import Settings
+from streaming.story.characters import Character, Characters
+from streaming.story.notes import Note
+from streaming.story.persona import Persona
+from streaming.story.recall import Recall
+from streaming.story.status import Value
+from streaming.transcript import Message, Transcript
+
+_READS_NOTES = {"reply", "continue", "narrate", "suggest", "inspect"}
+
+
+@dataclass(frozen=True)
+class Scene:
+    character: Character
+    in_character: bool  # False when the caller's own system text replaces the card.
+    status: dict[str, Value]  # The panel's values before this turn.
+    view: View
+    notes: list[Note]  # In prompt order, with the dropped ones.
+    plan: Plan  # The prompt of a reply, or of a continuation.
+
+    @property
+    def used_notes(self) -> list[Note]:
+        return [note for note in self.notes if note.used]
+
+
+class Stage:
+    """Sets scenes. It needs a tokenizer and an embedder, but never runs the persona model."""
+
+    def __init__(self, engine: Engine, settings: Settings, recall: Recall) -> None:
+        self._settings = settings
+        self._recall = recall
+        self._characters = Characters(settings, engine.vocabulary.count)
+        self.planner = Planner(
+            engine.vocabulary,
+            engine.format,
+            window=engine.window,
+            discard=discard_for(settings, engine.window),
+            narrations=settings.narrations,
+        )
+
+    def set(self, inputs: Inputs, system: str | None = None, opening: Ending = "reply") -> Scene:
+        user = inputs.user
+        character = self._characters.get(
+            inputs.character, user.name, user.description, inputs.memory
+        )
+        persona, in_character = character.persona, system is None
+        status = character.panel.check(inputs.status, inputs.locked)
+        sink_text = persona.sink if system is None else system
+        sink = self._sink(sink_text)
+        lore_budget = persona.lore_budget if in_character else 0
+        budget = budget_for(self._settings, self.planner.window, len(sink), lore_budget)
+
+        seed = repr((sink_text, persona.name, user.name)).encode()
+        transcript = Transcript(seed, _messages(inputs, persona))
+        view = self.planner.view(sink, transcript, budget.reserve)
+        ending: Ending = "open" if "continue" in inputs.actions else opening
+        plan = self._bare_plan(view, ending)
+
+        notes = [Note("context", inputs.context)] if inputs.context.strip() else []
+        if _READS_NOTES.isdisjoint(inputs.actions):
+            notes = [replace(note, reason="no action asked for reads notes") for note in notes]
+            return Scene(character, in_character, status, view, notes, plan)
+        # A continuation gets the notes that its first part had.
+        asked = transcript.branch(len(transcript) - 1) if ending == "open" else transcript
+        if in_character:
+            notes.insert(0, Note("status", character.panel.note(status, persona.language)))
+            notes.append(Note("instruction", persona.instructions(asked)))
+        notes = [note for note in notes if note.text]
+        room = self._room_for_lore_and_recall(notes, plan, budget)
+        lore, room = self._admit(persona.lore(asked) if in_character else [], room)
+        recalled, _ = self._admit(self._recalled(asked, view.start, room, persona), room)
+        notes = [*lore, *recalled, *notes]
+        plan = self.planner.plan(view, ending, [note for note in notes if note.used])
+        return Scene(character, in_character, status, view, notes, plan)
+
+    def _sink(self, text: str) -> Tokens:
+        sink = self.planner.sink(text)
+        if self.planner.room(sink) < 16:
+            raise LongplayError(
+                "persona_too_long",
+                f"the card, user description and memory have {self._count(len(sink))} tokens and "
+                f"the window has {self.planner.window:,}; shorten them or raise window",
+            )
+        return sink
+
+    def _bare_plan(self, view: View, ending: Ending) -> Plan:
+        """The plan without notes. What is to be answered or continued must be in it, whole."""
+        messages = view.transcript.messages
+        if ending == "open" and (not messages or messages[-1]["role"] != "assistant"):
+            raise LongplayError(
+                "nothing_to_continue", "the last message is not the character's; ask for a reply"
+            )
+        needed = len(messages) - 1 if ending == "open" else _newest_question(messages)
+        plan = self.planner.plan(view, ending)
+        if view.start <= needed and self.planner.spare(plan) >= 0:
+            return plan
+        indices = range(needed, len(messages))
+        size = sum(len(self.planner.message_tokens(view.transcript, index)) for index in indices)
+        fit = self.planner.room(view.sink)
+        if size <= fit:  # It is the rest of its turn that is in the way.
+            fit = max(0, size + min(-1, self.planner.spare(plan)))
+        raise LongplayError(
+            "message_too_long",
+            f"the message has {self._count(size)} tokens and {fit:,} fit; "
+            "shorten it or raise window",
+        )
+
+    def _room_for_lore_and_recall(self, notes: Sequence[Note], bare: Plan, budget: Budget) -> int:
+        """`notes` cannot be dropped, so it is an error if they do not fit beside the message."""
+        sizes = {note.kind: len(self.planner.note_tokens(note.text)) for note in notes}
+        total, spare = sum(sizes.values()), self.planner.spare(bare)
+        if total > spare:
+            listed = ", ".join(f"{kind} {self._count(size)}" for kind, size in sizes.items())
+            raise LongplayError(
+                "context_too_long",
+                f"the notes ({listed} tokens) do not fit in the {spare:,} that the persona and "
+                "the message leave; shorten one of these or raise window",
+            )
+        return min(budget.for_lore_and_recall(total), spare - total - budget.window // 16)
+
+    def _admit(self, notes: Sequence[Note], room: int) -> tuple[list[Note], int]:
+        """Drop the notes that overflow `room`. The last in the prompt matter most."""
+        admitted = []
+        for note in reversed(notes):
+            size = len(self.planner.note_tokens(note.text)) if note.used else 0
+            if note.used and size > room:
+                reason = f"it has {size:,} tokens and the reserve had {max(0, room):,} left"
+                admitted.append(replace(note, reason=reason))
+            else:
+                admitted.append(note)
+                room -= size
+        return admitted[::-1], room
+
+    def _recalled(self, asked: Transcript, start: int, room: int, persona: Persona) -> list[Note]:
+        budget = min(self._settings.recall_tokens, room)
+        if budget <= 0 or start == 0:
+            return []
+        return self._recall.notes(
+            asked,
+            start,
+            budget,
+            user_name=persona.user_name,
+            character_name=persona.name,
+            language=persona.language,
+        )
+
+    def _count(self, size: int) -> str:
+        """Counting may have stopped once a text was known not to fit."""
+        countable = self.planner.countable
+        return f"{size:,}" if size <= countable else f"over {countable:,}"
+
+
+def _messages(inputs: Inputs, persona: Persona) -> list[Message]:
+    messages = inputs.messages
+    if messages is None:
+        messages = [Message(role="assistant", content=text) for text in persona.greetings[:1]]
+    if inputs.message is None:
+        return messages
+    return [*messages, Message(role="user", content=inputs.message)]
+
+
+def _newest_question(messages: Sequence[Message]) -> int:
+    """The index of the user's last message if it has no answer yet, or else the chat's length."""
+    for index in reversed(range(len(messages))):
+        if messages[index]["role"] == "assistant":
+            break
+        if messages[index]["role"] == "user":
+            return index
+    return len(messages) - (bool(messages) and messages[-1]["role"] != "assistant")
