@@ -63,9 +63,9 @@ class EntryOptions(_Options):
     """SillyTavern's settings for a lorebook entry."""
 
     position: int | None = None
-    selective_logic: int = Field(0, ge=0, le=3, alias="selectiveLogic")
+    selective_logic: int = Field(default=0, ge=0, le=3, alias="selectiveLogic")
     probability: float = 100
-    use_probability: bool = Field(True, alias="useProbability")
+    use_probability: bool = Field(default=True, alias="useProbability")
     scan_depth: NonNegativeInt | None = None
     case_sensitive: bool | None = None
     match_whole_words: bool = True
@@ -73,7 +73,7 @@ class EntryOptions(_Options):
     prevent_recursion: bool = False
     delay_until_recursion: NonNegativeInt = 0
     group: str = ""
-    group_weight: float = Field(100, ge=0, le=1e9)
+    group_weight: float = Field(default=100, ge=0, le=1e9)
     group_override: bool = False
     use_group_scoring: bool = False
     sticky: NonNegativeInt = 0
@@ -97,7 +97,7 @@ class BookEntry(_Content):
 
 
 class Book(_Content):
-    entries: list[BookEntry] = Field([], max_length=MAX_ENTRIES, fail_fast=True)
+    entries: list[BookEntry] = Field(default=[], max_length=MAX_ENTRIES, fail_fast=True)
     scan_depth: NonNegativeInt = 2
     token_budget: NonNegativeInt = 0  # 0 sets no limit of its own
     recursive_scanning: bool = True
@@ -131,7 +131,7 @@ class Fields(_Content):
     system_prompt: str = ""
     post_history_instructions: str = ""
     character_book: Book = Book()
-    assets: list[Asset] = Field([], max_length=MAX_ENTRIES, fail_fast=True)
+    assets: list[Asset] = Field(default=[], max_length=MAX_ENTRIES, fail_fast=True)
     extensions: Extensions = Extensions()
 
 

@@ -111,6 +111,8 @@ def _relink(document: Json, card: Card, kept: Collection[str], scheme: str) -> s
     inlined = set()
     for asset in document["data"].get("assets") or []:
         path = COVER if asset.get("uri") == COVER else embedded_path(str(asset.get("uri")))
+        if path is None:
+            continue
         if path in kept:
             asset["uri"] = path if path == COVER else f"{scheme}{path}"
         elif path in card.files:
@@ -123,7 +125,7 @@ def _relink(document: Json, card: Card, kept: Collection[str], scheme: str) -> s
 
 def _as_v2(document: Json) -> Json:
     """The copy for readers older than V3. V1 readers find their fields at the top level."""
-    older = deepcopy(document) | {"spec": "chara_card_v2", "spec_version": "2.0"}
+    older: Json = deepcopy(document) | {"spec": "chara_card_v2", "spec_version": "2.0"}
     for entry in older["data"].get("character_book", {}).get("entries", []):
         entry["content"] = split_decorators(str(entry["content"]))[1]
     return older | {field: older["data"][field] for field in V1_FIELDS}

@@ -2,10 +2,9 @@
 
 Sticky and cooldown make a turn depend on earlier ones, yet no state travels with a request. So the
 latest turns are scanned again, from a point that depends on the chat's length alone. That bounds
-the work, and every replica comes to the same result. A memo makes it one scan on a warm replica.
+the work, and every replica comes to the same result. A warm replica scans only what is new.
 """
 
-import math
 import time
 from collections.abc import Callable
 from functools import cache, partial
@@ -22,9 +21,9 @@ from streaming.story.lore.scan import Budget, Scan, Verdicts
 from streaming.story.lore.sightings import Sightings
 from streaming.story.lore.timers import Timers
 from streaming.story.notes import Note, TokenCounter
-from streaming.transcript import BLOCK, Transcript
+from streaming.transcript import Transcript
 
-MAX_STRIDE = 1_024  # messages
+MIN_STRIDE, MAX_STRIDE = 256, 1_024  # messages by which the starting point moves
 REPLAY_SECONDS = 3.0
 
 _Decide = Callable[[int, Timers, Searcher], Verdicts]  # the turn after so many messages
@@ -46,8 +45,10 @@ class Lorebook:
         self._catalogue = Catalogue(keyed, permanent, book.recursive_scanning)
         self._depth = max((entry.scan_depth for entry in keyed), default=0)
         longest = max((e.options.sticky + e.options.cooldown for e in keyed), default=0)
-        self._stride = math.ceil(min(4 * longest, MAX_STRIDE) / BLOCK) * BLOCK
-        self._timers: LRUCache[tuple[int, bytes], Timers] = LRUCache(256)
+        self._stride = longest and min(max(4 * longest, MIN_STRIDE), MAX_STRIDE)
+        self._timers: LRUCache[tuple[int, bytes], Timers] = LRUCache(
+            100_000, getsizeof=lambda timers: 16 + len(timers.sticky) + len(timers.cooling)
+        )
 
         self.warnings = reader.warnings | steady.warnings | rehearsal.warnings
         if longest > MAX_STRIDE:
@@ -62,7 +63,7 @@ class Lorebook:
             return []
         length = len(transcript)
         decide = partial(self._decide, transcript, cache(partial(self._read, transcript)))
-        timers = self._replay(transcript, decide) if self._stride else Timers()
+        timers = self._timers_before(transcript, decide) if self._stride else Timers()
         verdicts = decide(length, (timers or Timers()).at(length), Searcher(set()))
         macros = self._cast.at_turn(transcript, length)
         notes = [
@@ -74,9 +75,18 @@ class Lorebook:
             notes.append(Note("lore", "", "working out sticky and cooldown timed out"))
         return notes
 
-    def _replay(self, transcript: Transcript, decide: _Decide) -> Timers | None:
+    def _timers_before(self, transcript: Transcript, decide: _Decide) -> Timers | None:
         """The timers left by the replies of the last one to two strides; None if out of time."""
-        start = max(0, len(transcript) // self._stride - 1) * self._stride
+        latest = len(transcript) // self._stride * self._stride
+        deadline = time.thread_time() + REPLAY_SECONDS
+        timers = self._replay(transcript, decide, max(0, latest - self._stride), deadline)
+        # Keeping up with the next starting point spares a slow turn when it takes over.
+        self._replay(transcript, decide, latest, deadline)
+        return timers
+
+    def _replay(
+        self, transcript: Transcript, decide: _Decide, start: int, deadline: float
+    ) -> Timers | None:
         timers, unknown = Timers(), []
         for length in reversed(range(max(start, 1), len(transcript))):
             if transcript.messages[length]["role"] == "assistant":
@@ -84,7 +94,6 @@ class Lorebook:
                     timers = self._timers[key]
                     break
                 unknown.append((length, key))
-        deadline = time.thread_time() + REPLAY_SECONDS
         runaways: set[Pattern] = set()
         for length, key in reversed(unknown):
             if time.thread_time() > deadline:

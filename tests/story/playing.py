@@ -1,0 +1,33 @@
+"""Short ways to make a persona and a chat. A token is a word here."""
+
+from streaming.story.cards import Card, parse_card
+from streaming.story.persona import Persona
+from streaming.transcript import Transcript
+
+
+def count_words(text):
+    return len(text.split())
+
+
+def play(card=None, *, user="Ann", about="", memory=(), lore_tokens=1000, **fields):
+    """Mira with these fields, or else the given card, played with Ann."""
+    if not isinstance(card, Card):
+        card = parse_card({"spec": "chara_card_v3", "data": {"name": "Mira", **fields}})
+    return Persona(
+        card,
+        user_name=user,
+        user_description=about,
+        memory=memory,
+        count_tokens=count_words,
+        lore_tokens=lore_tokens,
+    )
+
+
+def chat(*lines):
+    """Lines that alternate between the two speakers and end with the user's."""
+    roles = ("user", "assistant")
+    messages = [
+        {"role": roles[(len(lines) - 1 - index) % 2], "content": line}
+        for index, line in enumerate(lines)
+    ]
+    return Transcript(b"", messages)
