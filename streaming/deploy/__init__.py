@@ -1,0 +1,1 @@
+"""Publishing a character: a model repository, an Inference Endpoint and a Space."""

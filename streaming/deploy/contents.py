@@ -1,0 +1,106 @@
+"""What goes into each repository. A file that is not listed here is never uploaded."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+import streaming
+from streaming.deploy.bundle import Bundle, listed
+from streaming.deploy.project import TEMPLATE, Project
+from streaming.deploy.readme import PORTRAIT, model_readme, space_readme
+from streaming.deploy.repository import is_hub_id
+from streaming.errors import LongplayError
+from streaming.home import bundled_root
+from streaming.settings import Settings
+
+SETTINGS = "model_card/longplay.yaml"
+
+_ROOT = ("handler.py", "requirements.txt", "LICENSE")
+_PACKAGE = ("**/*.py", "**/*.c", "**/*.h")
+_PAGE_KINDS = ("py", "html", "css", "js", "svg", "toml")
+_SPACE = ("README.md", "requirements.txt", "app.py", *(f"page/**/*.{kind}" for kind in _PAGE_KINDS))
+_TENSORS = ("*.safetensors", "pytorch_model*.bin")
+_BESIDE_TENSORS = (
+    *("config.json", "generation_config.json", "*.index.json", "LICENSE*", "NOTICE*"),
+    *("tokenizer*", "*.model", "*.tiktoken", "vocab.*", "merges.txt", "chat_template.*"),
+    *("added_tokens.json", "special_tokens_map.json"),
+)
+# The folder that takes each setting's local weights. At the root, they would lead the Hub's form
+# to propose an engine that ignores handler.py.
+_FOLDERS = {"model": "weights", "embedder": "embedder"}
+
+
+def model_bundle(project: Project, repo: str) -> Bundle:
+    settings = project.settings
+    package = listed(Path(streaming.__file__).parent, _PACKAGE, "streaming/")
+    hosted = hosted_settings(settings)
+    files: dict[str, Path | bytes] = {
+        **listed(bundled_root(), _ROOT),
+        **{name: path for name, path in package.items() if "/bundled/" not in name},
+        "README.md": model_readme(project, repo),
+        TEMPLATE: project.template.encode(),
+        SETTINGS: yaml.safe_dump(hosted, allow_unicode=True, sort_keys=False).encode(),
+        f"model_card/{hosted['character']}": settings.character,
+    }
+    for name, book in zip(hosted.get("lorebooks", ()), settings.lorebooks, strict=True):
+        files[f"model_card/{name}"] = book
+    if project.persona.card.portrait:
+        files[PORTRAIT] = project.persona.card.portrait
+    for setting, folder in _local_models(settings).items():
+        files |= _weights(setting, folder, settings.trust_remote_code)
+    return Bundle(files, tuple(f"{folder}/" for folder in ("streaming", *_FOLDERS.values())))
+
+
+def space_bundle(project: Project) -> Bundle:
+    files = listed(bundled_root() / "space", _SPACE)
+    readme = space_readme(files["README.md"].read_text(encoding="utf-8"), project.persona.name)
+    return Bundle({**files, "README.md": readme}, ("page/",))
+
+
+def hosted_settings(settings: Settings) -> dict[str, Any]:
+    """The settings that the owner gave, with paths as they will be in the repository.
+
+    Defaults are left out: the endpoint picks its own, for its GPU.
+    """
+    values = settings.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    values |= {setting: _FOLDERS[setting] for setting in _local_models(settings)}
+    values["character"] = f"characters/{settings.character.name}"
+    # A folder each, since books from different places may share a name.
+    books = [f"lorebooks/{n}/{book.name}" for n, book in enumerate(settings.lorebooks, 1)]
+    values.pop("lorebooks", None)
+    return values | {"lorebooks": books} if books else values
+
+
+def hub_models(settings: Settings) -> dict[str, str]:
+    """The settings that name a model for the endpoint to download."""
+    names = {key: name for key, name in _models(settings).items() if not Path(name).is_dir()}
+    for setting, name in names.items():
+        if not is_hub_id(name):
+            raise LongplayError(
+                "bad_model", f"{setting}: {name!r} is neither a folder nor a Hub id; correct it"
+            )
+    return names
+
+
+def _models(settings: Settings) -> dict[str, str]:
+    names = {setting: getattr(settings, setting) for setting in _FOLDERS}
+    return {setting: name for setting, name in names.items() if name not in (None, "off")}
+
+
+def _local_models(settings: Settings) -> dict[str, Path]:
+    remote = hub_models(settings)
+    return {key: Path(name) for key, name in _models(settings).items() if key not in remote}
+
+
+def _weights(setting: str, folder: Path, with_code: bool) -> dict[str, Path]:
+    needs = {"config.json": ["config.json"], "weights": _TENSORS, "tokenizer": ["tokenizer*"]}
+    for what, patterns in needs.items():
+        if not listed(folder, patterns):
+            raise LongplayError(
+                "bad_model",
+                f"{setting}: {folder} has no {what}; "
+                "save the model and its tokenizer there with save_pretrained",
+            )
+    code = ("*.py",) if with_code else ()
+    return listed(folder, _TENSORS + _BESIDE_TENSORS + code, f"{_FOLDERS[setting]}/")
