@@ -1,0 +1,105 @@
+"""`longplay serve`: the handler's route and the OpenAI routes over HTTP."""
+
+import time
+from contextlib import AbstractContextManager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from streaming.errors import LongplayError
+from streaming.home import bundled_root
+
+if TYPE_CHECKING:
+    from streaming.settings import Settings
+
+DEFAULT_QUEUE = 64
+
+Character = Annotated[Path | None, typer.Option(help="A card file, in place of the setting.")]
+Model = Annotated[str | None, typer.Option(help="A Hub id or a folder, in place of the setting.")]
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port. 0 takes any free one.")]
+
+
+def serve(
+    character: Character = None,
+    model: Model = None,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    api_key: Annotated[
+        str | None,
+        typer.Option(envvar="LONGPLAY_API_KEY", help="The bearer key that clients must send."),
+    ] = None,
+    proxy_auth: Annotated[
+        bool,
+        typer.Option(
+            "--proxy-auth",
+            envvar="LONGPLAY_PROXY_AUTH",
+            help="Listen off loopback with no key, because a proxy in front checks one.",
+        ),
+    ] = False,
+    max_queue: Annotated[
+        int, typer.Option(min=0, help="Turns that may wait on a replica before it answers 429.")
+    ] = DEFAULT_QUEUE,
+    replicas: Annotated[
+        int | None, typer.Option(min=1, help="Run this many copies of the model under Ray Serve.")
+    ] = None,
+    ray_address: Annotated[
+        str | None, typer.Option(help="Join this Ray cluster instead of starting one.")
+    ] = None,
+) -> None:
+    """Serve the character over HTTP, to Longplay's, the Hub's and OpenAI's clients."""
+    from streaming.serve.server import is_loopback, listen, until_stopped, url_of
+
+    key = (api_key or "").strip() or None
+    if not (key or proxy_auth) and (ray_address or not is_loopback(host)):
+        raise LongplayError(
+            "key_required",
+            "other machines could reach this server; set LONGPLAY_API_KEY, "
+            "or pass --proxy-auth if a proxy in front of it checks a key",
+        )
+    settings = read_settings(character, model)
+    listener = listen(host, port)
+    port = listener.getsockname()[1]
+    if replicas or ray_address:
+        listener.close()  # It was free. Ray's proxy takes it from here.
+        server = _under_ray(settings, key, max_queue, replicas or 1, (host, port), ray_address)
+    else:
+        from streaming.serve.single import one_replica
+
+        server = one_replica(settings, listener, key, max_queue)
+    typer.echo(f"Loading the model for {url_of(host, port)}")
+    with server, until_stopped():
+        typer.echo("Ready. Ctrl+C stops the server once its turns are done.")
+        while True:
+            time.sleep(60)
+
+
+def read_settings(character: Path | None, model: str | None) -> "Settings":
+    """The settings of the working directory if it has a model_card/, else the shipped ones."""
+    from streaming.settings import load_settings
+    from streaming.story.characters import hosted_card
+    from streaming.story.status import parse_panel
+
+    root = Path.cwd() if Path("model_card").is_dir() else bundled_root()
+    settings = load_settings(root, character=character, model=model)
+    parse_panel(hosted_card(settings).longplay.get("status"))  # Fail before the long download.
+    return settings
+
+
+def _under_ray(
+    settings: "Settings",
+    key: str | None,
+    max_queue: int,
+    count: int,
+    at: tuple[str, int],
+    address: str | None,
+) -> AbstractContextManager[None]:
+    if find_spec("ray") is None:
+        raise LongplayError(
+            "missing_extra", "replicas need Ray Serve; run `pip install '.[ray]'` in the checkout"
+        )
+    from streaming.serve.replicas import Blueprint, replicated
+
+    return replicated(Blueprint(settings, key, max_queue), count, *at, address)

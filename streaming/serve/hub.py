@@ -1,0 +1,47 @@
+"""The handler's route, with the Hub's text-generation events for `"stream": true`."""
+
+from contextlib import closing
+from typing import Any
+
+from starlette.responses import Response
+
+from streaming.serve.replica import Replica
+from streaming.serve.scheduler import Work
+from streaming.service.events import Answer, Token
+from streaming.service.request import Request, parse_request
+
+# The Hub's clients read a token from every event, but an answer can come long after its last one.
+NO_TOKEN = {"id": -1, "text": "", "logprob": 0.0, "special": True}
+
+
+def generate(replica: Replica, body: dict[str, Any]) -> Response:
+    request = parse_request(body)
+    return replica.respond(_messages(replica, request), stream=request.stream)
+
+
+def _messages(replica: Replica, request: Request) -> Work[object]:
+    ends = replica.service.engine.end_tokens
+    index = 0
+    with closing(replica.events(request)) as events:
+        for event in events:
+            match event:
+                case Token("reply" | "continue", id, text, logprob) if request.stream:
+                    token = {"id": id, "text": text, "logprob": logprob, "special": id in ends}
+                    yield _event(index, token)
+                    index += 1
+                case Answer(reply):
+                    if "limits" in reply:
+                        reply["limits"]["streaming"] = True
+                    yield _last_event(index, reply) if request.stream else [reply]
+                case _:
+                    yield None
+
+
+def _event(index: int, token: dict[str, object]) -> dict[str, object]:
+    return {"index": index, "token": token, "generated_text": None, "details": None}
+
+
+def _last_event(index: int, reply: dict[str, Any]) -> dict[str, object]:
+    if "details" in reply:
+        reply["details"]["input_length"] = reply["usage"]["context_tokens"]
+    return _event(index, NO_TOKEN) | reply

@@ -1,0 +1,55 @@
+"""The OpenAPI description. The routes read their own bodies, so FastAPI cannot infer it."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from pydantic.json_schema import models_json_schema
+
+from streaming.serve.openai_request import ChatRequest
+from streaming.service.request import Request
+
+_REF = "#/components/schemas/{model}"
+_MEANINGS = {
+    400: "The request cannot be answered. The error's code says why.",
+    401: "The bearer key is missing or wrong.",
+    413: "The request is past a limit.",
+    429: "The queue is full. Try again after `Retry-After` seconds.",
+    503: "The model is still loading, or ran out of memory.",
+}
+
+
+def errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    content = {"application/json": {"schema": {"type": "object", "required": ["error"]}}}
+    return {status: {"description": _MEANINGS[status], "content": content} for status in statuses}
+
+
+def add_schemas(app: FastAPI) -> None:
+    """Define the request models that the routes refer to."""
+    _, top = models_json_schema(
+        [(Request, "validation"), (ChatRequest, "validation")], ref_template=_REF
+    )
+    schemas = top["$defs"]
+    properties = schemas["Request"]["properties"]
+    properties["inputs"] = {"anyOf": [{"type": "string"}, properties["inputs"]]}
+    app.openapi().setdefault("components", {})["schemas"] = schemas
+
+
+def _turn(model: str, example: object, answer: dict[str, Any]) -> dict[str, Any]:
+    body = {"schema": {"$ref": _REF.format(model=model)}, "example": example}
+    content = {"application/json": {"schema": answer}, "text/event-stream": {}}
+    return {
+        "openapi_extra": {"requestBody": {"required": True, "content": {"application/json": body}}},
+        "responses": {200: {"description": "The answer.", "content": content}} | errors(*_MEANINGS),
+    }
+
+
+GENERATE = _turn(
+    "Request",
+    {"inputs": "Good evening.", "parameters": {"max_new_tokens": 40}},
+    {"type": "array", "items": {"type": "object", "required": ["generated_text", "usage"]}},
+)
+COMPLETE = _turn(
+    "ChatRequest",
+    {"messages": [{"role": "user", "content": "Good evening."}], "max_tokens": 40},
+    {"type": "object", "required": ["id", "object", "created", "model", "choices", "usage"]},
+)
