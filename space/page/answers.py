@@ -1,0 +1,107 @@
+"""The parts of the endpoint's replies that the page reads."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from page.panel import Status, StatusField
+
+
+@dataclass(frozen=True)
+class Usage:
+    context_tokens: int = 0
+    reused_tokens: int = 0
+    prefilled_tokens: int = 0
+    evicted_tokens: int = 0
+    generated_tokens: int = 0
+    first_token_ms: float | None = None
+    total_ms: float = 0.0
+
+    def then(self, later: "Usage") -> "Usage":
+        """Add a later slice's work. What was reused, and how soon it spoke, is the first's."""
+        return replace(
+            self,
+            prefilled_tokens=self.prefilled_tokens + later.prefilled_tokens,
+            evicted_tokens=self.evicted_tokens + later.evicted_tokens,
+            generated_tokens=self.generated_tokens + later.generated_tokens,
+            total_ms=self.total_ms + later.total_ms,
+        )
+
+
+@dataclass(frozen=True)
+class Note:
+    kind: str
+    text: str
+    used: bool = True
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Span:
+    kind: str
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    logprob: float | None = None
+    special: bool = False
+
+
+@dataclass(frozen=True)
+class Details:
+    tokens: tuple[Token, ...] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A whole reply, one slice of it, or all that has arrived so far."""
+
+    generated_text: str
+    finish_reason: str | None = None
+    resume: Any = None
+    narration: str | None = None
+    status: Status | None = None
+    suggestions: tuple[str, ...] | None = None
+    notes: tuple[Note, ...] = ()
+    spans: tuple[Span, ...] = ()
+    details: Details = Details()
+    usage: Usage = Usage()
+
+    def then(self, later: "Answer") -> "Answer":
+        """Join the next slice to this one."""
+        return replace(
+            later,
+            generated_text=self.generated_text + later.generated_text,
+            narration=later.narration or self.narration,
+            status=later.status or self.status,
+            suggestions=later.suggestions or self.suggestions,
+            notes=self.notes or later.notes,
+            details=Details(self.details.tokens + later.details.tokens),
+            usage=self.usage.then(later.usage),
+        )
+
+
+@dataclass(frozen=True)
+class Persona:
+    name: str
+    greetings: tuple[str, ...] = ()
+    status: tuple[StatusField, ...] = ()
+    card: dict[str, Any] = field(default_factory=dict)
+    portrait: str | None = None
+    language: str = "en"
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Limits:
+    window: int
+    max_new_tokens: int
+    allow_characters: bool
+    streaming: bool = False
+
+
+@dataclass(frozen=True)
+class Description:
+    character: Persona
+    limits: Limits

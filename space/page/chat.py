@@ -1,0 +1,153 @@
+"""A chat as the browser stores it. A change to what a key means needs a new FORMAT."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from page.insight import Insight
+from page.notices import PageError
+from page.panel import Status, StatusField, fit_status
+
+FORMAT = 1
+Role = Literal["user", "assistant", "narrator"]
+
+
+@dataclass(frozen=True)
+class Version:
+    """One wording of a message, with all that followed from it, so that a swipe brings it along."""
+
+    text: str
+    narration: str = ""
+    status: Status | None = None
+    suggestions: tuple[str, ...] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Role
+    versions: tuple[Version, ...]
+    chosen: int = 0
+    hidden: bool = False  # shown, but kept from the character
+    speaker: str = ""  # an imported name that is neither the user's nor the character's
+    date: str = ""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.chosen < len(self.versions):
+            raise ValueError("no version is chosen")
+
+    @property
+    def version(self) -> Version:
+        return self.versions[self.chosen]
+
+    def rewritten(self, version: Version) -> "Message":
+        before, after = self.versions[: self.chosen], self.versions[self.chosen + 1 :]
+        return replace(self, versions=(*before, version, *after))
+
+
+@dataclass(frozen=True)
+class Character:
+    name: str
+    greetings: tuple[str, ...] = ()
+    fields: tuple[StatusField, ...] = ()
+    portrait: Annotated[str, Field(pattern=r"^(data:image/webp;base64,[\w+/=]+)?$")] = ""
+    language: str = "en"
+    card: dict[str, Any] | None = None  # a visitor's own; None for the endpoint's character
+    replaceable: bool = True  # whether the endpoint takes visitors' cards
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the side panel sets. A new chat starts with all of it but the facts."""
+
+    name: str = ""
+    description: str = ""
+    facts: str = ""  # one a line
+    reply: bool = True
+    narrate: bool = False
+    status: bool = True
+    suggest: bool = True
+    max_new_tokens: Annotated[int, Field(ge=1)] = 200
+    own_samplers: bool = False
+    temperature: float = 0.7
+    top_p: float = 1.0
+    min_p: float = 0.05
+    repetition_penalty: float = 1.0
+    dry_multiplier: float = 0.8
+    xtc_probability: float = 0.0
+
+
+@dataclass(frozen=True)
+class Chat:
+    character: Character
+    id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")] = field(
+        default_factory=lambda: secrets.token_hex(16)
+    )
+    format: int = FORMAT
+    title: str = ""
+    profile: Profile = Profile()
+    locked: Status = field(default_factory=dict)
+    insight: Insight | None = None
+    messages: tuple[Message, ...] = ()
+
+    def status(self, end: int | None = None) -> Status:
+        """The panel after `messages[:end]`: the newest values recorded, under the locked ones."""
+        recorded = (message.version.status for message in reversed(self.messages[:end]))
+        newest = next((status for status in recorded if status is not None), {})
+        return fit_status(self.character.fields, newest | self.locked)
+
+    def with_message(self, index: int, message: Message) -> "Chat":
+        """Replace the message at `index`, or add one if `index` is the length."""
+        messages = (*self.messages[:index], message, *self.messages[index + 1 :])
+        return replace(self, messages=messages)
+
+
+@dataclass(frozen=True)
+class _Stamp:
+    format: int
+
+
+_CHAT = TypeAdapter(Chat)
+_PROFILE = TypeAdapter(Profile)
+_STAMP = TypeAdapter(_Stamp)
+_MESSAGES = TypeAdapter(tuple[Message, ...])
+
+
+def load_chat(stored: str) -> Chat:
+    try:
+        if _STAMP.validate_json(stored).format > FORMAT:
+            raise PageError("newer_chat")
+        return _CHAT.validate_json(stored)
+    except ValidationError:
+        raise PageError("damaged_chat") from None
+
+
+def load_profile(form: Mapping[str, object]) -> Profile:
+    try:
+        return _PROFILE.validate_python(form)
+    except ValidationError:
+        raise PageError("bad_setting") from None
+
+
+def dump_messages(messages: tuple[Message, ...]) -> Any:
+    return _MESSAGES.dump_python(messages, mode="json", exclude_defaults=True)
+
+
+def make_patch(old: Chat | None, new: Chat) -> dict[str, Any] | None:
+    """How the browser turns `old` into `new`, so that a long chat is never sent back whole.
+
+    It must `set` these keys, `keep` so many messages and `add` these. None means no change.
+    """
+    if new == old:
+        return None
+    names = {key.name for key in fields(Chat)} - {"messages"}
+    keep = 0
+    if old is not None and old.id == new.id:
+        names = {name for name in names if getattr(old, name) != getattr(new, name)}
+        shared = min(len(old.messages), len(new.messages))
+        keep = next((i for i in range(shared) if old.messages[i] is not new.messages[i]), shared)
+    changed = _CHAT.dump_python(new, mode="json", include=names)
+    return {"set": changed, "keep": keep, "add": dump_messages(new.messages[keep:])}

@@ -1,0 +1,21 @@
+"""What the page tells a visitor, as labels that are put into their language when drawn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Notice:
+    label: str
+    values: Mapping[str, object] = field(default_factory=dict)
+    detail: str = ""
+    is_error: bool = False
+    offer: Mapping[str, object] | None = None  # a command, shown as a button
+
+
+class PageError(Exception):
+    """A command cannot be carried out, for a reason that the visitor should read."""
+
+    def __init__(self, label: str, detail: str = "", **values: object) -> None:
+        super().__init__(label)
+        self.notice = Notice(label, values, detail, is_error=True)

@@ -1,0 +1,114 @@
+// Turns clicks and keys into commands. The server draws every control with its command on it.
+
+import * as composer from "./composer.js";
+import * as files from "./files.js";
+import { Session } from "./session.js";
+import { hasUnsaved } from "./store.js";
+
+const CHANGES_CHAT = ["open", "new", "house", "card", "import"];
+
+let session;
+let opener; // of the open drawer, where focus goes back to
+
+export async function start({ props, watch, call, halt }) {
+  session = new Session(call);
+  window.longplay = { halt, send: () => composer.send(session), fail: () => session.fail() };
+  watch("value", () => props.value && session.receive(JSON.parse(props.value)));
+
+  const onFile = async (verb, file) => run(await files.fileCommand(verb, file, props.max_file_bytes));
+  files.acceptDrops(onFile);
+  document.addEventListener("click", (event) => onClick(event, onFile));
+  document.addEventListener("change", onChange);
+  document.addEventListener("submit", onSubmit);
+  document.addEventListener("keydown", onKey);
+  addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
+
+  while (!composer.box()) await new Promise(requestAnimationFrame); // Gradio mounts piecemeal
+  composer.keepDrafts();
+  if (matchMedia("(hover: hover)").matches) composer.box().focus();
+  await run({ do: "open" });
+}
+
+async function run(command) {
+  if (CHANGES_CHAT.includes(command.do)) showDrawer("");
+  const report = await session.run(command);
+  if (report?.draft) composer.giveBack(report.draft);
+  if (report?.download) files.download(report.download);
+  if (report && CHANGES_CHAT.includes(command.do)) document.querySelector("#scroll").scrollTo(0, 0);
+  return report;
+}
+
+const commandOf = (element) => JSON.parse(element.dataset.command);
+
+function onClick(event, onFile) {
+  const button = event.target.closest("button[data-command], button[data-local]");
+  if (!button) {
+    if (event.target.id === "longplay") showDrawer(""); // the shade behind a drawer
+    return;
+  }
+  const turn = button.closest(".turn");
+  const actions = {
+    drawer: () => showDrawer(button.value, button),
+    pick: () => files.pick(button.value, onFile),
+    remove: () => confirm(button.parentElement.dataset.confirm) && session.remove(button.value),
+    edit: () => session.accepts("edit") && openEditor(turn),
+    cancel: () => closeEditor(turn),
+  };
+  if (button.dataset.local) actions[button.dataset.local]();
+  // The second click of a double one would delete the message that has moved into its place.
+  else if (event.detail < 2 || commandOf(button).do !== "delete") run(commandOf(button));
+}
+
+async function onChange({ target }) {
+  if (target.dataset.command) {
+    await run({ ...commandOf(target), text: target.value.toWellFormed() });
+    target.value = target.getAttribute("value"); // the old value, if the new one was refused
+  } else if (target.closest("#side") && !target.closest("#note")) {
+    run({ do: "configure" });
+  }
+}
+
+async function onSubmit(event) {
+  const form = event.target;
+  if (!form.matches(".editor")) return;
+  event.preventDefault();
+  const typed = [...new FormData(form)].map(([name, text]) => [name, text.toWellFormed()]);
+  const changed = [...form.querySelectorAll("textarea")].some((t) => t.value !== t.defaultValue);
+  const turn = form.closest(".turn");
+  closeEditor(turn);
+  if (!changed) return;
+  const report = await run({ ...commandOf(form), ...Object.fromEntries(typed) });
+  if (!report?.patch) turn.classList.add("editing"); // refused, and the words are still there
+}
+
+function onKey(event) {
+  const turn = event.target.closest?.(".editing");
+  if (event.isComposing) return;
+  if (event.key === "Escape") {
+    if (turn) closeEditor(turn);
+    else if (document.body.dataset.drawer) showDrawer("");
+    else if ("busy" in document.body.dataset) window.longplay.halt();
+  } else if (turn && event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    turn.querySelector(".editor").requestSubmit();
+  } else if (event.target === composer.box() && !event.target.value) {
+    const button = { ArrowLeft: "first", ArrowRight: "last" }[event.key];
+    if (button) document.querySelector(`#latest .swipes button:${button}-child`)?.click();
+  }
+}
+
+function openEditor(turn) {
+  turn.querySelector(".editor").reset();
+  turn.classList.add("editing");
+  turn.querySelector("textarea").focus();
+}
+
+function closeEditor(turn) {
+  turn.classList.remove("editing");
+  turn.querySelector("[data-local=edit]").focus();
+}
+
+function showDrawer(name, button) {
+  document.body.dataset.drawer = name;
+  (name ? document.querySelector(`#${name} [data-local=drawer]`) : opener)?.focus();
+  opener = name ? button : undefined;
+}

@@ -1,0 +1,208 @@
+"""SillyTavern's chat files: a header, then one JSON object a line.
+
+What SillyTavern has no place for travels under the key `longplay`, which it keeps and ignores.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
+
+from page.chat import FORMAT, Character, Chat, Message, Profile, Role, Version
+from page.notices import PageError
+from page.panel import Status
+
+MAX_LINES = 100_000
+DEFAULT_USER = "User"
+
+# Chub's exports wrap each text in an object.
+_Text = Annotated[str, BeforeValidator(lambda v: v.get("message") if isinstance(v, dict) else v)]
+
+
+@dataclass(frozen=True)
+class _Ours:
+    """What a version has besides its text."""
+
+    narration: str = ""
+    status: Status | None = None
+    suggestions: tuple[str, ...] = ()
+    note: str = ""
+    voice_over: bool = False  # this line is the narration of the line before
+
+
+@dataclass(frozen=True)
+class _Extra:
+    type: object = None
+    longplay: _Ours = _Ours()
+
+
+@dataclass(frozen=True)
+class _Swipe:
+    extra: _Extra | None = None
+
+
+@dataclass(frozen=True)
+class _Line:
+    mes: _Text
+    name: str | None = None
+    is_user: bool | None = None
+    is_system: bool | None = None
+    send_date: str | int | None = None
+    extra: _Extra | None = None
+    swipes: tuple[_Text | None, ...] | None = None
+    swipe_id: int | None = None
+    swipe_info: tuple[_Swipe | None, ...] | None = None
+
+
+@dataclass(frozen=True)
+class _Settings:
+    format: int = FORMAT
+    title: str = ""
+    profile: Profile | None = None
+    locked: Status = field(default_factory=dict)
+    character: Character | None = None
+
+
+@dataclass(frozen=True)
+class _Metadata:
+    longplay: _Settings = field(default_factory=_Settings)
+
+
+@dataclass(frozen=True)
+class _Header:
+    mes: object = None  # a file that lost its header starts with a message
+    user_name: str | None = None
+    chat_metadata: _Metadata | None = None
+
+
+_LINE = TypeAdapter(_Line)
+_HEADER = TypeAdapter(_Header)
+_OURS = TypeAdapter(_Ours)
+_SETTINGS = TypeAdapter(_Settings)
+
+
+def write_jsonl(chat: Chat) -> str:
+    user = chat.profile.name or DEFAULT_USER
+    own = chat.character if chat.character.card else None
+    settings = _Settings(FORMAT, chat.title, chat.profile, chat.locked, own)
+    header = {
+        "user_name": user,
+        "character_name": chat.character.name,
+        "chat_metadata": {"longplay": _SETTINGS.dump_python(settings, mode="json")},
+    }
+    names = {"user": user, "assistant": chat.character.name, "narrator": "Narrator"}
+    lines = [line for message in chat.messages for line in _write_message(message, names)]
+    return "\n".join(json.dumps(line, ensure_ascii=False) for line in [header, *lines])
+
+
+def _write_message(message: Message, names: dict[str, str]) -> Iterator[dict[str, Any]]:
+    kind = {"type": "narrator"} if message.role == "narrator" else {}
+    extras = [kind | _write_ours(version) for version in message.versions]
+    common = {"is_system": message.hidden, "send_date": message.date}
+    line = {
+        "name": message.speaker or names[message.role],
+        "is_user": message.role == "user",
+        **common,
+        "mes": message.version.text,
+        "extra": extras[message.chosen],
+    }
+    if len(message.versions) > 1:
+        line["swipe_id"] = message.chosen
+        line["swipes"] = [version.text for version in message.versions]
+        line["swipe_info"] = [{"send_date": message.date, "extra": extra} for extra in extras]
+    yield line
+    if narration := message.version.narration:
+        extra = {"type": "narrator", "longplay": {"voice_over": True}}
+        yield {
+            "name": names["narrator"],
+            "is_user": False,
+            **common,
+            "mes": narration,
+            "extra": extra,
+        }
+
+
+def _write_ours(version: Version) -> dict[str, Any]:
+    ours = _Ours(version.narration, version.status, version.suggestions, version.note)
+    written = _OURS.dump_python(ours, mode="json", exclude_defaults=True)
+    return {"longplay": written} if written else {}
+
+
+def read_jsonl(data: bytes, title: str, character: Character, profile: Profile) -> Chat:
+    """A new chat. `title`, `character` and `profile` stand in for what the file does not say."""
+    header, lines = _read_lines(data)
+    settings = (header.chat_metadata or _Metadata()).longplay
+    if settings.format > FORMAT:
+        raise PageError("newer_chat")
+    character = settings.character or character
+    user = next((line.name for line in reversed(lines) if line.is_user and line.name), profile.name)
+    profile = settings.profile or replace(profile, name=user, facts="")
+    usual = {
+        "user": profile.name or DEFAULT_USER,
+        "assistant": character.name,
+        "narrator": "Narrator",
+    }
+    messages: list[Message] = []
+    for line in lines:
+        if messages and line.extra and line.extra.longplay.voice_over:
+            last = messages[-1]
+            messages[-1] = last.rewritten(replace(last.version, narration=line.mes))
+        else:
+            messages.append(_read_message(line, usual))
+    return Chat(
+        character,
+        title=settings.title or title,
+        profile=profile,
+        locked=settings.locked,
+        messages=tuple(messages),
+    )
+
+
+def _read_lines(data: bytes) -> tuple[_Header, list[_Line]]:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise PageError("not_utf8") from None
+    if text.count("\n") > MAX_LINES:
+        raise PageError("too_many_lines", most=MAX_LINES)
+    header, lines = None, []
+    # Not `splitlines`, which also breaks at U+2028 inside a message.
+    for number, row in enumerate(text.split("\n"), 1):
+        if not row.strip():
+            continue
+        try:
+            if header is None and (header := _HEADER.validate_json(row)).mes is None:
+                continue
+            lines.append(_LINE.validate_json(row))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = ".".join(str(key) for key in fault["loc"])
+            detail = f"{where}: {fault['msg']}" if where else fault["msg"]
+            raise PageError("bad_line", detail[:300], line=number) from None
+    if header is None or not (lines or header.user_name or header.chat_metadata):
+        raise PageError("not_a_chat")
+    return header, lines
+
+
+def _read_message(line: _Line, usual_names: dict[str, str]) -> Message:
+    extra = line.extra or _Extra()
+    role: Role = "user" if line.is_user else "narrator" if extra.type == "narrator" else "assistant"
+    extras = {i: swipe.extra for i, swipe in enumerate(line.swipe_info or ()) if swipe}
+    versions = [
+        _read_version(text or "", extras.get(i)) for i, text in enumerate(line.swipes or ())
+    ]
+    chosen = line.swipe_id
+    if chosen is None or not 0 <= chosen < len(versions):
+        chosen = next((i for i, v in enumerate(versions) if v.text == line.mes), len(versions))
+    # The line itself wins over its swipe, and a voice-over is only there if its own line is.
+    versions[chosen : chosen + 1] = [replace(_read_version(line.mes, extra), narration="")]
+    speaker = "" if line.name == usual_names[role] else line.name or ""
+    date = str(line.send_date or "")
+    return Message(role, tuple(versions), chosen, bool(line.is_system), speaker, date)
+
+
+def _read_version(text: str, extra: _Extra | None) -> Version:
+    ours = (extra or _Extra()).longplay
+    return Version(text, ours.narration, ours.status, ours.suggestions, ours.note)

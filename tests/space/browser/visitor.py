@@ -1,0 +1,73 @@
+import json
+
+from playwright.sync_api import expect
+
+SETTLED = "window.longplay && !('working' in document.body.dataset)"
+
+
+class Visitor:
+    """One tab, used as a person would use it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.box = page.locator("#message textarea")
+        self.turns = page.locator(".turn")
+        self.last = page.locator("#latest .turn")
+        self.notice = page.locator("#notice .banner:visible")
+
+    def settle(self):
+        self.page.wait_for_function(SETTLED)
+
+    def arrive(self):
+        expect(self.last).to_be_visible()
+        self.settle()
+        return self
+
+    def reload(self):
+        self.page.reload()
+        self.arrive()
+
+    def type(self, text):
+        self.box.fill(text)
+        self.box.press("Enter")
+
+    def say(self, text):
+        count = self.turns.count()
+        self.type(text)
+        expect(self.turns).to_have_count(count + 2)
+        self.settle()
+
+    def click(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def unfold(self, name):
+        self.page.locator(".fold > button", has_text=name).click()
+
+    def field(self, name):
+        return self.page.locator(f"#panel [data-field='{name}'] :is(input, select)")
+
+    def status(self):
+        script = (
+            "cells => cells.map(c => [c.dataset.field, c.querySelector('input, select').value])"
+        )
+        return dict(self.page.locator("#panel .cell").evaluate_all(script))
+
+    def texts(self):
+        return self.page.locator(".turn .words").all_text_contents()
+
+    def upload(self, button, name, data):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name=button).click()
+        chooser.value.set_files(
+            {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        )
+
+    def download(self, within="#shelf"):
+        with self.page.expect_download() as download:
+            self.click("Download this chat", self.page.locator(within))
+        return download.value.path().read_bytes()
+
+    def messages(self):
+        """The chat as it is stored, by way of its download."""
+        return [json.loads(line) for line in self.download().split(b"\n")[1:]]

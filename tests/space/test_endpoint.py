@@ -1,0 +1,111 @@
+import asyncio
+import json
+
+import httpx
+import pytest
+
+from page import endpoint
+from page.endpoint import Caller, Endpoint
+from page.insight import take_insight
+from page.notices import PageError
+from tests.space.conftest import URL
+
+INPUTS = {"message": "Is that a goose?", "actions": ["reply", "narrate", "status", "inspect"]}
+
+
+def ask(respond, how="slices", waits=None, inputs=INPUTS, **parameters):
+    client = Endpoint(URL, "hf_secret", httpx.MockTransport(respond))
+    caller = Caller("a-chat", (waits if waits is not None else []).append)
+
+    async def drain():
+        return [answer async for answer in getattr(client, how)(inputs, parameters, caller)]
+
+    return asyncio.run(drain())
+
+
+def refusal(respond, how="slices"):
+    with pytest.raises(PageError) as caught:
+        ask(respond, how)
+    return caught.value.notice
+
+
+def events(*messages):
+    """Server-sent events, a byte at a time."""
+    text = "".join(f"data: {json.dumps(m, ensure_ascii=False)}\r\n\r\n" for m in messages)
+
+    async def dribble():
+        for byte in text.encode():
+            yield bytes([byte])
+
+    return lambda _: httpx.Response(200, content=dribble())
+
+
+def test_joined_slices_equal_the_services_whole_answer(make_service, monkeypatch):
+    def play(seconds):
+        service = make_service()
+        monkeypatch.setattr(endpoint, "SLICE_SECONDS", seconds)
+        return ask(
+            lambda request: httpx.Response(200, json=service.answer(json.loads(request.content))),
+            seed=1,
+            details=True,
+        )
+
+    [whole], sliced = play(600), play(0)
+    assert len(sliced) > 10
+    for part in ("generated_text", "narration", "status", "notes", "spans"):
+        assert getattr(sliced[-1], part) == getattr(whole, part)
+    assert sliced[-1].usage.generated_tokens == whole.usage.generated_tokens
+    insight = take_insight(sliced[-1], 2048)
+    assert "".join(text for text, _ in insight.tokens) == whole.generated_text
+    assert min(insight.sizes.values()) > 0
+
+
+def test_events_are_read_across_any_chunks():
+    tokens = [{"token": {"text": text}, "generated_text": None} for text in ("灯塔\u2028", " 🦊")]
+    last = {"token": {"text": "", "special": True}, "generated_text": "灯塔\u2028 🦊", "status": {}}
+    answers = ask(events(*tokens, last), "events")
+    assert [a.generated_text for a in answers] == ["灯塔\u2028", "灯塔\u2028 🦊", "灯塔\u2028 🦊"]
+    assert refusal(events(*tokens), "events").label == "cut_off"
+    assert refusal(events(tokens[0], {"error": "busy: wait"}), "events").label == "busy"
+
+
+def test_a_waking_host_is_tried_again_with_the_token_and_session(monkeypatch):
+    monkeypatch.setattr(endpoint, "RETRY_SECONDS", 0)
+    statuses, seen, waits = iter([502, 503, 200]), [], []
+
+    def respond(request):
+        seen.append((request.headers["authorization"], request.headers["x-session-id"]))
+        return httpx.Response(next(statuses), json=[{"generated_text": "Awake."}])
+
+    assert ask(respond, waits=waits)[-1].generated_text == "Awake."
+    assert seen == [("Bearer hf_secret", "a-chat")] * 3
+    assert [wait is None for wait in waits] == [False, False, True]
+    monkeypatch.setattr(endpoint, "WAKE_SECONDS", 0)
+    assert refusal(lambda _: httpx.Response(503)).label == "never_woke"
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "label", "detail"),
+    [
+        (400, '{"error": "message_too_long: shorten it"}', "does_not_fit", "shorten it"),
+        (400, '{"error": "The endpoint is paused"}', "endpoint_failed", "The endpoint is paused"),
+        (422, '{"detail": "bad_card: not a PNG"}', "bad_card", "not a PNG"),
+        (500, '{"error": "Saw Bearer hf_secret"}', "endpoint_failed", "Saw Bearer …"),
+        (504, "<html>Gateway Timeout</html>", "endpoint_failed", "HTTP 504"),
+        (401, '{"error": "Invalid token hf_secret"}', "token_refused", ""),
+        (429, "", "busy", ""),
+        (200, "<html>Welcome</html>", "not_longplay", ""),
+        (200, "[]", "not_longplay", ""),
+    ],
+)
+def test_errors_are_put_plainly(status, body, label, detail):
+    notice = refusal(lambda _: httpx.Response(status, text=body))
+    assert (notice.label, notice.detail) == (label, detail)
+
+
+def test_a_failed_connection_does_not_reveal_the_address():
+    def respond(request):
+        raise httpx.ConnectError(f"no route to {request.url}")
+
+    notice = refusal(respond)
+    assert (notice.label, notice.detail) == ("unreachable", "")
