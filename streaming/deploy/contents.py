@@ -10,6 +10,7 @@ from streaming.deploy.bundle import Bundle, listed
 from streaming.deploy.project import TEMPLATE, Project
 from streaming.deploy.readme import PORTRAIT, model_readme, space_readme
 from streaming.deploy.repository import is_hub_id
+from streaming.deploy.weights import weight_files
 from streaming.errors import LongplayError
 from streaming.home import bundled_root
 from streaming.settings import Settings
@@ -20,12 +21,6 @@ _ROOT = ("handler.py", "requirements.txt", "LICENSE")
 _PACKAGE = ("**/*.py", "**/*.c", "**/*.h")
 _PAGE_KINDS = ("py", "html", "css", "js", "svg", "toml")
 _SPACE = ("README.md", "requirements.txt", "app.py", *(f"page/**/*.{kind}" for kind in _PAGE_KINDS))
-_TENSORS = ("*.safetensors", "pytorch_model*.bin")
-_BESIDE_TENSORS = (
-    *("config.json", "generation_config.json", "*.index.json", "LICENSE*", "NOTICE*"),
-    *("tokenizer*", "*.model", "*.tiktoken", "vocab.*", "merges.txt", "chat_template.*"),
-    *("added_tokens.json", "special_tokens_map.json"),
-)
 # The folder that takes each setting's local weights. At the root, they would lead the Hub's form
 # to propose an engine that ignores handler.py.
 _FOLDERS = {"model": "weights", "embedder": "embedder"}
@@ -48,7 +43,8 @@ def model_bundle(project: Project, repo: str) -> Bundle:
     if project.persona.card.portrait:
         files[PORTRAIT] = project.persona.card.portrait
     for setting, folder in _local_models(settings).items():
-        files |= _weights(setting, folder, settings.trust_remote_code)
+        for name, source in weight_files(folder, settings.trust_remote_code).items():
+            files[f"{_FOLDERS[setting]}/{name}"] = source
     return Bundle(files, tuple(f"{folder}/" for folder in ("streaming", *_FOLDERS.values())))
 
 
@@ -91,16 +87,3 @@ def _models(settings: Settings) -> dict[str, str]:
 def _local_models(settings: Settings) -> dict[str, Path]:
     remote = hub_models(settings)
     return {key: Path(name) for key, name in _models(settings).items() if key not in remote}
-
-
-def _weights(setting: str, folder: Path, with_code: bool) -> dict[str, Path]:
-    needs = {"config.json": ["config.json"], "weights": _TENSORS, "tokenizer": ["tokenizer*"]}
-    for what, patterns in needs.items():
-        if not listed(folder, patterns):
-            raise LongplayError(
-                "bad_model",
-                f"{setting}: {folder} has no {what}; "
-                "save the model and its tokenizer there with save_pretrained",
-            )
-    code = ("*.py",) if with_code else ()
-    return listed(folder, _TENSORS + _BESIDE_TENSORS + code, f"{_FOLDERS[setting]}/")

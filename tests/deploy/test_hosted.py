@@ -10,7 +10,9 @@ import tomllib
 from pathlib import Path
 
 from streaming.home import bundled_root
+from streaming.service.service import Service
 from tests.deploy.conftest import files_in
+from tests.tiny import tiny_model, tiny_tokenizer
 
 # Not resolved, since a virtual environment's interpreter is a link out of it.
 PYTHON = Path(os.environ.get("LONGPLAY_HOSTED_PYTHON") or sys.executable).absolute()
@@ -31,18 +33,21 @@ print(json.dumps([handler(body) for body in json.load(sys.stdin)]))
 """
 
 
-def test_the_model_folder_answers_by_itself(dry_run, fork, configure, tiny_folder, tmp_path):
+def test_the_model_folder_answers_by_itself(dry_run, fork, configure, tmp_path):
     book = {"entries": [{"keys": ["lamp"], "content": "The lamp burns rapeseed oil."}]}
     (fork / "world.json").write_text(json.dumps(book))
-    shutil.copytree(tiny_folder, fork / "tuned")
-    configure("model: tuned\nlorebooks: [world.json]\nembedder: off\nmax_new_tokens: 8")
+    tiny_model("llama3", rope_theta=777.0).save_pretrained(fork / "tuned")
+    tiny_tokenizer().save_pretrained(fork / "tuned")
+    configure("model: tuned\nlorebooks: [world.json]\nembedder: off\nmax_new_tokens: 16")
+    configure("fast: off\ntemperature: 0")
+    own = {"inputs": {"message": "Is the lamp lit?", "actions": ["reply", "status", "describe"]}}
+    [local] = Service.load(fork).answer(own)
     # Moved, as a duplicate on the Hub is, and with the files that it came from gone.
     folder = (dry_run() / "model").rename(tmp_path / "repository")
     for path in fork.iterdir():
         shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     [example] = re.findall(r"-d '(.*?)'", (folder / "README.md").read_text(), re.DOTALL)
-    own = {"inputs": {"message": "Is the lamp lit?", "actions": ["reply", "status", "describe"]}}
     host = subprocess.run(
         [PYTHON, "-I", "-c", HOST, folder],
         input=json.dumps([own, json.loads(example)]),
@@ -55,13 +60,14 @@ def test_the_model_folder_answers_by_itself(dry_run, fork, configure, tiny_folde
     assert host.returncode == 0, host.stderr
     [reply], [documented] = json.loads(host.stdout.splitlines()[-1])
     assert reply["character"]["name"] == "Mira"
-    assert reply["usage"]["generated_tokens"] > 0
+    assert reply["generated_text"] == local["generated_text"] != ""
     assert 0 <= reply["status"]["coins"] <= 500
     assert any("rapeseed" in note["text"] for note in reply["notes"] if note["used"])
     assert documented.keys() >= {"generated_text", "status", "suggestions", "usage"}
 
 
 def test_a_wheels_layout_gives_the_same_files_as_the_checkout(dry_run, fork, tmp_path):
+    expected = files_in(dry_run())
     root, site = bundled_root(), tmp_path / "site"
     shutil.copytree(root / "streaming", site / "streaming")
     (site / "streaming/bundled").mkdir()
@@ -76,4 +82,4 @@ def test_a_wheels_layout_gives_the_same_files_as_the_checkout(dry_run, fork, tmp
         check=True,
     )
 
-    assert files_in(tmp_path / "from-wheel") == files_in(dry_run())
+    assert files_in(tmp_path / "from-wheel") == expected
