@@ -1,0 +1,53 @@
+"""Running contenders in turn on the same jobs, and measuring the machine that they run on."""
+
+import time
+from collections.abc import Callable, Mapping
+from statistics import median
+
+import numpy as np
+import torch
+
+from benchmarks.speed.contenders import Peer, Timing
+
+LONGPLAY, STOCK = "Longplay", "stock generate"
+DEPTH = 1024
+
+Results = dict[str, list[Timing]]
+
+
+def race(longplay: Callable[[], Timing], peers: Mapping[str, Peer], rounds: int) -> Results:
+    """In each round Longplay goes first, and the peers get the token counts that it reports.
+
+    Taking turns spreads the machine's slow moments over all of them.
+    """
+    results: Results = {name: [] for name in (LONGPLAY, *peers)}
+    for _ in range(rounds):
+        timing = longplay()
+        results[LONGPLAY].append(timing)
+        for name, peer in peers.items():
+            results[name].append(peer.run(timing.job))
+    return results
+
+
+def medians(results: Results, figure: str) -> dict[str, float]:
+    return {name: median(getattr(t, figure) for t in timings) for name, timings in results.items()}
+
+
+def describe(results: Results) -> str:
+    jobs = [timing.job for timing in results[LONGPLAY]]
+    depth, read = median(job.depth for job in jobs), median(job.read for job in jobs)
+    return f"{depth:,.0f} tokens cached, {read:.0f} in, {jobs[0].write} out, {len(jobs)} rounds"
+
+
+def bandwidth(device: str, size: int = 2**29) -> tuple[float, float]:
+    """Bytes a second when copying (reads and writes both count), and when only reading."""
+    # NumPy asks for huge pages, as the CPU step does.
+    source, target = torch.from_numpy(np.ones((2, size // 2**12, 2**10), np.float32)).to(device)
+
+    def rate(work: Callable[[], torch.Tensor], moved: int, repeats: int = 4) -> float:
+        began = time.perf_counter()
+        float([work() for _ in range(repeats)][-1])  # Waits for the device.
+        return repeats * moved / (time.perf_counter() - began)
+
+    copy = max(rate(lambda: target.copy_(source)[0, 0], 2 * size) for _ in range(5))
+    return copy, max(rate(lambda: (source @ source[0])[0], size) for _ in range(5))
