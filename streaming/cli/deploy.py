@@ -49,7 +49,7 @@ def deploy(
     from streaming.deploy.space import TOKEN_VARIABLE
 
     check_name(repo)
-    project = load_project(Path.cwd(), character)
+    project = load_project(character)
     bundles = {"model": model_bundle(project, repo)}
     if space:
         bundles["space"] = space_bundle(project)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from streaming.errors import LongplayError
-from streaming.home import bundled_root
+from streaming.home import bundled_root, project_root
 from streaming.settings import DEFAULT_WINDOWS, Settings, load_settings
 from streaming.story.characters import Characters
 from streaming.story.persona import Persona
@@ -32,9 +32,8 @@ class Project:
         return [*self.persona.warnings, crowded]
 
 
-def load_project(directory: Path, card: Path | None) -> Project:
-    """Read the model_card/ of `directory`, or the one that ships with Longplay if it has none."""
-    root = directory if (directory / "model_card").is_dir() else bundled_root()
+def load_project(card: Path | None) -> Project:
+    root = project_root()
     settings = load_settings(root, character=card and card.absolute())
     character = Characters(settings, _estimate_tokens).get(None, "User", "", ())
     readme = (root if (root / TEMPLATE).is_file() else bundled_root()) / TEMPLATE
