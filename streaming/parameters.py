@@ -36,7 +36,8 @@ class Strict(BaseModel):
     @classmethod
     def _drop_nulls(cls, values: Any) -> Any:
         if isinstance(values, dict):
-            return {key: value for key, value in values.items() if value is not None}
+            known = cls.model_fields
+            return {k: v for k, v in values.items() if v is not None or k not in known}
         return values
 
 

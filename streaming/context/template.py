@@ -5,6 +5,7 @@ accept. Real chats never reach it, so it cannot reject a role, drop a message, r
 turns or put today's date in the sink.
 """
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -16,10 +17,10 @@ from streaming.errors import LongplayError
 
 THINK, END_THINK = "<think>", "</think>"
 
-# Each starts with a common word, so a space before it joins its first token as in real text.
 _SYSTEM = "The qzsystem"
 _TURNS = ("The qzalpha", "The qzbeta", "The qzgamma", "The qzdelta", "The qzomega")
 _DATE = date(2025, 1, 1)
+_TODAY = re.compile(r"""strftime_now\(\s*(['"])(.*?)\1\s*\)""")
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,14 @@ def derive_format(tokenizer: Any, vocabulary: Vocabulary) -> ChatFormat:
 
 
 def _render(tokenizer: Any, messages: list[dict[str, str]]) -> str:
+    # Replicas started on different days must agree, so a template that asks for the date gets ours.
+    template = _TODAY.sub(lambda call: repr(_DATE.strftime(call[2])), tokenizer.get_chat_template())
     text: str = tokenizer.apply_chat_template(
         messages,
+        chat_template=template,
         tokenize=False,
         add_generation_prompt=True,
         enable_thinking=False,
-        strftime_now=_DATE.strftime,  # Replicas started on different days must agree.
     )
     return text
 
@@ -105,7 +108,10 @@ def _split(text: str, tokenizer: Any, vocabulary: Vocabulary) -> tuple[list[Toke
             raise ValueError("a message is missing or out of order")
         end = begin + len(content)
         inside = [index for index, (a, b) in enumerate(offsets) if a < end and b > begin]
-        frames.append(tuple(ids[taken : inside[0]]))
+        first = inside[0]
+        if first > taken and vocabulary.text_of([ids[first - 1]]) == " ":
+            first -= 1  # Another text's first word might take this space in.
+        frames.append(tuple(ids[taken:first]))
         taken = inside[-1] + 1
-        leads.append(vocabulary.text_of(ids[inside[0] : taken]).partition(content)[0])
+        leads.append(vocabulary.text_of(ids[first:taken]).partition(content)[0])
     return [*frames, tuple(ids[taken:])], leads

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 import transformers
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from streaming.context.template import END_THINK, THINK, ChatFormat, derive_format
 from streaming.context.vocabulary import Vocabulary
@@ -18,6 +18,8 @@ from streaming.errors import LongplayError
 from streaming.settings import DEFAULT_DTYPES, DEFAULT_MODELS, DEFAULT_WINDOWS, Settings
 
 logger = logging.getLogger(__name__)
+
+_BEFORE_5 = transformers.__version__.startswith("4.")
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,16 @@ def load_engine(settings: Settings) -> Engine:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     name = settings.model or DEFAULT_MODELS[device]
     # Loaded in its dtype, since a cast afterwards would round the rotary frequencies too.
-    dtype_keyword = "torch_dtype" if transformers.__version__.startswith("4.") else "dtype"
+    dtype_keyword = "torch_dtype" if _BEFORE_5 else "dtype"
     options = {dtype_keyword: getattr(torch, settings.dtype or DEFAULT_DTYPES[device])}
     trust = settings.trust_remote_code
     try:
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=trust)
+        config = AutoConfig.from_pretrained(name, trust_remote_code=trust)
+        if _BEFORE_5:
+            _spell_rope_as_before_5(config)
         model = AutoModelForCausalLM.from_pretrained(
-            name, trust_remote_code=trust, device_map=device, **options
+            name, config=config, trust_remote_code=trust, device_map=device, **options
         )
     except (OSError, ValueError) as error:
         raise LongplayError("bad_model", f"{name} did not load: {error}") from error
@@ -55,6 +60,14 @@ def load_engine(settings: Settings) -> Engine:
             "out_of_memory", f"{name} does not fit; choose a smaller model or a larger GPU"
         ) from error
     return build_engine(model, tokenizer, settings)
+
+
+def _spell_rope_as_before_5(config: Any) -> None:
+    """transformers 4 ignores the `rope_parameters` that 5 saves, and would use a wrong base."""
+    if rope := dict(getattr(config, "rope_parameters", None) or {}):
+        for name in rope.keys() & {"rope_theta", "partial_rotary_factor"}:
+            setattr(config, name, rope.pop(name))
+        config.rope_scaling = None if rope.get("rope_type", "default") == "default" else rope
 
 
 def build_engine(model: Any, tokenizer: Any, settings: Settings) -> Engine:

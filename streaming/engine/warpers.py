@@ -40,13 +40,13 @@ def exclude_top_choices(scores: Tensor, threshold: float, spared: Tensor) -> Ten
 def mirostat_1(scores: Tensor, mu: float, vocabulary_size: int) -> Tensor:
     """Keep as many tokens as give surprise `mu` by Zipf's law (Basu et al., arXiv 2007.14966)."""
     top = scores[0, :100].double()
-    if len(top) < 2:
+    if not top[0] > top[-1]:  # No slope to fit.
         return scores
     ranks = torch.arange(1, len(top), dtype=torch.float64)
     rank_steps, score_steps = ((ranks + 1) / ranks).log(), -top.diff()
     exponent = (rank_steps * score_steps).sum() / rank_steps.square().sum()
     excess = exponent - 1
-    k = (excess * 2**mu / (1 - vocabulary_size**-excess)) ** (1 / exponent)
+    k = (excess * 2.0**mu / (1 - vocabulary_size**-excess)) ** (1 / exponent)
     return _keep_first(scores, int(k.nan_to_num(vocabulary_size).clamp(max=vocabulary_size)))
 
 

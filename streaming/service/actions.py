@@ -78,7 +78,7 @@ class Actions:
             continues=self._turn.messages[-1]["content"] if action == "continue" else None,
         )
         plan = self._scene.plan
-        draft = self._draft(plan, "assistant", options.max_new_tokens, stream)
+        draft = self._draft(plan, {"assistant"}, options.max_new_tokens, stream)
         draft.constraint = self._constraint
         last = yield from self._write(action, plan, draft)
         self._cursor.text, self._cursor.finish = stream.text, last.finish or "stop"
@@ -89,7 +89,7 @@ class Actions:
     def _narrate(self) -> Steps:
         plan = self._prompted("narrate")
         stream = TextStream(stops=("\n",), user=self._turn.persona.user_name)
-        draft = self._draft(plan, "narrator", NARRATION_TOKENS, stream)
+        draft = self._draft(plan, {"narrator", "prompt"}, NARRATION_TOKENS, stream)
         draft.unwanted_first = self._turn.engine.end_tokens
         last = yield from self._write("narrate", plan, draft)
         self._cursor.narration = _tidied(stream.text, last.finish)
@@ -106,7 +106,7 @@ class Actions:
         """Write one line. Each starts with another token, so they differ even when greedy."""
         cursor, plan = self._cursor, self._prompted("suggest")
         stream = TextStream(stops=("\n", '"', "”", "」"))
-        draft = self._draft(plan, None, SUGGESTION_TOKENS, stream)
+        draft = self._draft(plan, {"user", "assistant", "prompt"}, SUGGESTION_TOKENS, stream)
         draft.unwanted_first = {*cursor.openers, *self._turn.engine.end_tokens}
         last = yield from self._write("suggest", plan, draft)
         line = _tidied(stream.text, last.finish)
@@ -124,8 +124,8 @@ class Actions:
         notes = () if replies else self._scene.used_notes
         return self._turn.prompted(*self._scene.character.prompts[action], notes)
 
-    def _draft(self, plan: Plan, echoes: str | None, most: int, stream: TextStream) -> Draft:
-        """Penalties see only spans of the kind `echoes`: quoting the user or a note is good."""
+    def _draft(self, plan: Plan, echoes: set[str], most: int, stream: TextStream) -> Draft:
+        """Penalties see only the kinds of span in `echoes`: a reply should quote a note."""
         cursor, engine = self._cursor, self._turn.engine
         limit = max(1, min(most, engine.window - plan.least_size))
         if len(cursor.draft) >= limit:
@@ -136,7 +136,7 @@ class Actions:
             seed=f"{cursor.seed}/{len(cursor.done)}/{len(cursor.openers)}",
             end_tokens=engine.end_tokens,
             banned=engine.banned_tokens,
-            history=[token for span in plan.spans if span.kind == echoes for token in span.tokens],
+            history=[token for span in plan.spans if span.kind in echoes for token in span.tokens],
             mu=cursor.mu,
         )
         return Draft(cursor.draft, limit, sampler, stream)

@@ -35,13 +35,13 @@ class Pool:
     def bytes(self) -> int:
         return self._made * self._each
 
-    def take(self, plan: Plan) -> tuple[Chat, Reuse]:
+    def take(self, plan: Plan, *, copy: bool = False) -> tuple[Chat, Reuse]:
         """Lend a chat that holds as much of `plan` as any idle one can give."""
         matches = [(chat.match(plan), chat) for chat in self._idle]
         reuse, source = max(
             matches, key=lambda match: (match[0].size, match[0].takes_over), default=(Reuse(), None)
         )
-        if source is not None and reuse.takes_over:
+        if source is not None and reuse.takes_over and not copy:
             chat = source
             self._idle.remove(chat)
         else:

@@ -149,9 +149,14 @@ class Turn:
         return plan.within(self.engine.window - room, self._planner.discard)
 
     def _hold(self, plan: Plan) -> Generator[Progress, None, Tensor]:
-        first = self._chat is None
+        # The next reply may still need the turns that an action's prompt pushes out: use a copy.
+        copy = plan.start > self.start and any(span.kind == "prompt" for span in plan.spans)
+        if copy and self._chat is not None:
+            self._chat.drop_prompt()
+            self._pool.give(self._chat)
+            self._chat = None
         if self._chat is None:
-            self._chat, reuse = self._pool.take(plan)
+            self._chat, reuse = self._pool.take(plan, copy=copy)
         else:
             reuse = self._chat.match(plan)
             self._chat.adopt(reuse, self._chat)
@@ -159,7 +164,7 @@ class Turn:
         self._chat.truncate(plan.size - 1)  # Logits are not kept, so one token is always read.
         given = plan.size - (plan.spans[-1].kind == "draft")  # The model sampled that one itself.
         reused = self._chat.size
-        if first:
+        if not self.usage.context_tokens:
             self.usage.context_tokens, self.usage.reused_tokens = given, reused
         self.usage.evicted_tokens += reuse.evicted
         self.count(prefilled=given - reused)

@@ -2,7 +2,8 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,17 +32,23 @@ class Character:
 
 def hosted_card(settings: Settings) -> Card:
     """The `character` setting's card, with the `lorebooks` added to it."""
-    card = read_card(_read(settings.character))
+    with _reading(settings.character) as data:
+        card = read_card(data)
     for book in settings.lorebooks:
-        card = with_lorebook(card, _read(book))
+        with _reading(book) as data:
+            card = with_lorebook(card, data)
     return card
 
 
-def _read(path: Path) -> bytes:
+@contextmanager
+def _reading(path: Path) -> Iterator[bytes]:
+    """Give a file's bytes, and name the file in any error about them."""
     try:
-        return path.read_bytes()
+        yield path.read_bytes()
     except OSError as error:
         raise LongplayError("bad_settings", f"cannot read {path}: {error.strerror}") from error
+    except LongplayError as error:
+        raise LongplayError(error.code, f"{path.name}: {error.message}") from error
 
 
 class Characters:

@@ -17,22 +17,22 @@ class Prompt(NamedTuple):
 _PROMPTS: dict[Asked, dict[str, Prompt]] = {
     "narrate": {
         "en": Prompt(
-            "Pause the dialogue. As the narrator, describe this moment in one or two sentences, "
-            "in the third person: the place, its sounds, and what {{char}} does. No speech.",
+            "Describe this moment in one or two sentences, in the third person, like a novel: "
+            "what {{char}} does now, and the sights and sounds nearby. No speech.",
             "Narrator:",
         ),
         "zh": Prompt(
-            "暫停對話。請以旁白的身分，用第三人稱、一兩句話描寫此刻的場景、聲音和{{char}}的動作，不要寫對白。",
+            "請以旁白的身分，用第三人稱、一兩句話描寫此刻的場景、聲音和{{char}}的動作，不要寫對白。",
             "旁白：",
         ),
     },
     "suggest": {
         "en": Prompt(
-            "Pause the story. Write one short line that {{user}} could say to {{char}} next.",
+            "What could {{user}} say or ask next? Write one short, new line.",
             '{{user}} says to {{char}}: "',
         ),
         "zh": Prompt(
-            "暫停故事。請寫出{{user}}接下來可以對{{char}}說的一句簡短的話。",
+            "請寫出{{user}}接下來可以對{{char}}說的一句簡短的話。",
             "{{user}}對{{char}}說：「",
         ),
     },
