@@ -1,0 +1,157 @@
+"""Each sampler against values worked out by hand from its definition."""
+
+import math
+from collections import Counter
+
+import pytest
+import torch
+
+from streaming.context.vocabulary import Vocabulary
+from streaming.engine import warpers
+from streaming.engine.penalties import count_penalties, dry_penalties
+from streaming.engine.sampling import Sampler
+from streaming.errors import LongplayError
+from streaming.parameters import Parameters
+from tests.tiny import tiny_tokenizer
+
+VOCABULARY = Vocabulary(tiny_tokenizer())
+A, B, C, D, E = LETTERS = [VOCABULARY.encode(letter)[0] for letter in "ABCDE"]
+PLAIN = {"temperature": 1, "top_k": 0, "min_p": 0, "dry_multiplier": 0, "repetition_penalty": 1}
+
+
+def logits_for(chances):
+    logits = torch.full((512,), -math.inf)
+    logits[LETTERS[: len(chances)]] = torch.tensor(chances).log()
+    return logits
+
+
+def sampler(seed=0, *, history=(), end_tokens=(), banned=(), **options):
+    return Sampler(
+        Parameters(**PLAIN | options),
+        VOCABULARY,
+        seed=str(seed),
+        history=history,
+        end_tokens=end_tokens,
+        banned=banned,
+    )
+
+
+def shares(chances, draws=200, **options):
+    """The share of each letter, with the random numbers spread evenly over [0, 1)."""
+    counts = Counter()
+    for draw in range(draws):
+        choose = sampler(**options)
+        choose._uniform = lambda step, purpose, draw=draw: (draw + 0.5) / draws
+        counts[choose(logits_for(chances), []).token] += 1
+    return pytest.approx([counts[letter] / draws for letter in LETTERS[: len(chances)]], abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ({}, [0.4, 0.3, 0.2, 0.1]),
+        ({"temperature": 0}, [1, 0, 0, 0]),
+        ({"temperature": 1e-300}, [1, 0, 0, 0]),
+        ({"do_sample": False}, [1, 0, 0, 0]),
+        ({"temperature": 0.5}, [16 / 30, 9 / 30, 4 / 30, 1 / 30]),  # The squares.
+        ({"top_k": 2}, [4 / 7, 3 / 7, 0, 0]),
+        ({"top_p": 0.75}, [4 / 9, 3 / 9, 2 / 9, 0]),  # 0.7 falls short, 0.9 does not.
+        ({"min_p": 0.6}, [4 / 7, 3 / 7, 0, 0]),  # The bar is 0.24.
+        # Entropy 1.28; surprises 0.92, 1.20, 1.61, 2.30; so B is most typical, then C.
+        ({"typical_p": 0.45}, [0, 0.6, 0.4, 0]),
+        # Of A, B and C, which reach 0.15, only the least likely stays.
+        ({"xtc_probability": 1, "xtc_threshold": 0.15}, [0, 0, 2 / 3, 1 / 3]),
+        ({"xtc_probability": 1, "xtc_threshold": 0.35}, [0.4, 0.3, 0.2, 0.1]),
+        ({"xtc_probability": 1, "xtc_threshold": 0.15, "end_tokens": [B]}, [0.4, 0.3, 0.2, 0.1]),
+        # A negative logit is doubled, so 0.4 becomes 0.16.
+        ({"repetition_penalty": 2, "history": [A]}, [16 / 76, 30 / 76, 20 / 76, 10 / 76]),
+        ({"repetition_penalty": 2, "history": [A, E], "repeat_last_n": 1}, [0.4, 0.3, 0.2, 0.1]),
+        ({"frequency_penalty": math.log(2), "history": [A, A]}, [1 / 7, 3 / 7, 2 / 7, 1 / 7]),
+        ({"presence_penalty": math.log(2), "history": [A, A]}, [2 / 8, 3 / 8, 2 / 8, 1 / 8]),
+        # "B C" was followed by A before.
+        ({"dry_multiplier": math.log(4), "history": [B, C, A, B, C]}, [1 / 7, 3 / 7, 2 / 7, 1 / 7]),
+        # Penalties come before top-k, whether they lower a token or lift it.
+        ({"top_k": 2, "presence_penalty": 9, "history": [A]}, [0, 0.6, 0.4, 0]),
+        ({"top_k": 1, "presence_penalty": -9, "history": [D]}, [0, 0, 0, 1]),
+        ({"banned": [A]}, [0, 3 / 6, 2 / 6, 1 / 6]),
+        # mu starts at 2 bits: only chances of a quarter and more stay, and top-k is set aside.
+        ({"mirostat": 2, "mirostat_tau": 1, "top_k": 1}, [4 / 7, 3 / 7, 0, 0]),
+    ],
+    ids=str,
+)
+def test_the_distribution(options, wanted):
+    assert wanted == shares([0.4, 0.3, 0.2, 0.1], **options)
+
+
+@pytest.mark.parametrize(
+    ("z", "wanted"),
+    [
+        (0.5, [1, 0, 0, 0, 0]),
+        (0.8, [5 / 7, 2 / 7, 0, 0, 0]),
+        (0.95, [50 / 85, 20 / 85, 15 / 85, 0, 0]),
+    ],
+)
+def test_tail_free(z, wanted):
+    # Slopes -.30 -.05 -.07 -.01; bends .25 .02 .06; running shares .758 .818 1.
+    assert wanted == shares([0.5, 0.2, 0.15, 0.08, 0.07], tfs_z=z)
+
+
+@pytest.mark.parametrize(("mu", "kept"), [(2, 2), (4, 4), (6, 8), (-9, 1), (99, 100)])
+def test_mirostat_1_on_zipfs_law(mu, kept):
+    # With exponent 2, k = sqrt(2 ** mu / (1 - 1 / 100)).
+    scores = -2 * torch.arange(1.0, 101).log()[None]
+    assert warpers.mirostat_1(scores, mu, 100).isfinite().sum() == kept
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_mirostat_steers_mu_by_each_tokens_surprise(version):
+    choose = sampler(mirostat=version, mirostat_tau=4, mirostat_eta=0.5)
+    for mu in (9.5, 11.0):  # Each token has 1 bit where 4 are wanted.
+        choose(logits_for([0.5, 0.5]), [])
+        assert choose.mu == pytest.approx(mu)
+
+
+def test_frequency_and_presence_count_within_their_range():
+    options = Parameters(frequency_penalty=0.5, presence_penalty=0.25, repeat_last_n=3)
+    assert count_penalties([C, A, B, A], options) == {A: 1.25, B: 0.75}
+
+
+def test_dry_grows_with_the_repeat_and_stops_at_breakers():
+    options = Parameters(dry_multiplier=0.5, dry_base=3, dry_allowed_length=2)
+    history = [1, 2, 3, 4, 7, 3, 4, 8, 4, 9, 1, 2, 3, 4]  # 7 follows 4 tokens of it, 8 two, 9 one.
+    assert dry_penalties(history, options, lambda token: False) == {7: 4.5, 8: 0.5}
+    assert dry_penalties(history, options, lambda token: token == 2) == {7: 0.5, 8: 0.5}
+    near = options.model_copy(update={"dry_penalty_last_n": 9})
+    assert dry_penalties(history, near, lambda token: False) == {8: 0.5}
+
+
+def test_draws_are_seeded_and_follow_the_chances():
+    def draws(seed):
+        choose = sampler(seed)
+        return [choose(logits_for([0.75, 0.25]), [E] * step).token for step in range(400)]
+
+    first = draws(1)
+    assert first == draws(1) != draws(2)
+    assert first.count(A) == pytest.approx(300, abs=30)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_shortlist_finds_what_the_whole_vocabulary_would(seed):
+    logits = torch.randn(512, generator=torch.Generator().manual_seed(seed))
+    logits[-1] = 99  # Past the tokenizer.
+    history = logits[: VOCABULARY.size].topk(20).indices[::2].tolist() + [A] * 3
+    wanted = logits[: VOCABULARY.size].clone()
+    for token, count in Counter(history).items():
+        wanted[token] = wanted[token] * 1.2 ** -wanted[token].sign() - 0.1 * count
+    choose = sampler(temperature=0, repetition_penalty=1.2, frequency_penalty=0.1, history=history)
+    assert choose(logits, []).token == wanted.argmax()
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+@pytest.mark.parametrize("value", [math.nan, math.inf])
+def test_broken_logits_are_an_error_and_not_a_crash(value, device):
+    logits = logits_for([0.5, 0.5]).to(device)
+    choose = sampler(top_k=5)
+    with pytest.raises(LongplayError, match=r"^nan_logits"):
+        choose(logits.index_fill(0, torch.tensor([9], device=device), value), [])
+    assert choose(logits, []).token in (A, B)

@@ -1,0 +1,120 @@
+"""With one layer, a key depends on its own token and position alone. So after any cuts, the cache
+must give the logits of a fresh read of the tokens that are left."""
+
+from unittest.mock import patch
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from streaming.engine.rotary import Layout
+from streaming.service.chat import Chat
+from tests.service.talk import ask, character, history, user
+from tests.tiny import FAMILIES, tiny_model
+
+WINDOW = 256
+TOLERANCE = {torch.float32: 1e-4, torch.float16: 2e-2}
+
+lines = st.lists(st.sampled_from(["the door", "I walk", "燈塔", "3 coins"]), min_size=1, max_size=6)
+moves = st.lists(
+    st.tuples(
+        st.sampled_from(["say", "say", "note", "narrate", "retry", "edit", "undo", "continue"]),
+        lines.map(" ".join),
+        st.integers(0, 99),
+    ),
+    min_size=6,
+    max_size=12,
+)
+
+
+def worst_error(service, model, script):
+    """Play `script`, checking every prompt that is read. Also count the tokens evicted."""
+    errors = []
+    read = Chat.read
+
+    def checked(chat, plan):
+        logits = yield from read(chat, plan)
+        assert chat.cache.length == plan.size <= WINDOW
+        fresh = model(torch.tensor([plan.tokens], device=model.device)).logits[0, -1].float()
+        errors.append(float((logits - fresh).norm() / fresh.norm()))
+        return logits
+
+    messages, evicted = history(8), 0
+    with patch.object(Chat, "read", checked):
+        for move, text, number in [
+            ("say", "the door", 0),
+            *script,
+            *[("say", "I walk " * 9, 0)] * 3,
+        ]:
+            inputs = {}
+            if move == "continue":
+                inputs["actions"] = ["continue"]
+            elif move == "retry":
+                messages = messages[:-1]
+            elif move == "undo":
+                messages = [*messages[: max(1, len(messages) - 2 * (number % 4))], user(text)]
+            elif move == "edit":
+                at = len(messages) - 1 - number % min(6, len(messages))
+                messages = [*messages[:at], messages[at] | {"content": text}, *messages[at + 1 :]]
+            elif move == "narrate":
+                messages = [*messages, {"role": "narrator", "content": text}, user("Yes")]
+            else:
+                messages = [*messages, user(text)]
+                inputs["context"] = text * 3 if move == "note" else None
+            reply = ask(service, messages, {"seed": number, "max_new_tokens": 18}, **inputs)
+            evicted += reply["usage"]["evicted_tokens"]
+            said = messages.pop()["content"][:40] if move == "continue" else ""
+            messages = [*messages, character(said + reply["generated_text"])]
+    return max(errors), evicted
+
+
+def check_family(serve, family, dtype, device, examples):
+    model = tiny_model(family, layers=1, dtype=dtype).to(device)
+    service = serve(model=model, window=WINDOW, narrations=1)
+    assert service.engine.rotary is not None
+
+    @settings(max_examples=examples)
+    @given(moves)
+    def holds(script):
+        error, evicted = worst_error(service, model, script)
+        assert evicted > 0
+        assert error < TOLERANCE[dtype]
+
+    holds()
+
+
+@pytest.mark.parametrize("dtype", TOLERANCE, ids=str)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_spliced_cache_equals_a_fresh_read(serve, family, dtype):
+    check_family(serve, family, dtype, "cpu", examples=3)
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_spliced_cache_equals_a_fresh_read_on_a_gpu(serve, family):
+    check_family(serve, family, torch.float16, "cuda", examples=3)
+
+
+def test_long_random_chats_equal_a_fresh_read(serve):
+    check_family(serve, "llama", torch.float32, "cpu", examples=25)
+
+
+def test_the_oracle_fails_without_rotation(serve):
+    model = tiny_model(layers=1)
+    service = serve(model=model, window=WINDOW)
+    with patch.object(Layout, "turn", lambda self, shift: torch.clone):
+        error, _ = worst_error(service, model, [])
+    assert error > 5 * TOLERANCE[torch.float16]
+
+
+def test_a_model_that_fails_the_shift_check_reads_again_and_stays_exact(serve, caplog):
+    model = tiny_model(layers=2)
+    rotary = model.model.rotary_emb
+    forward = rotary.forward
+    rotary.forward = lambda states, position_ids: forward(states, position_ids * 3)
+    service = serve(model=model, window=WINDOW)
+    assert service.engine.rotary is None
+    assert "read its window again" in caplog.text
+    error, _ = worst_error(service, model, [("note", "the door", 1), ("say", "I walk", 2)])
+    assert error < TOLERANCE[torch.float32]

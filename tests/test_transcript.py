@@ -1,0 +1,28 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from streaming.transcript import BLOCK, Transcript
+
+MESSAGES = [{"role": "user", "content": f"line {number}"} for number in range(3 * BLOCK)]
+lengths = st.integers(0, len(MESSAGES))
+
+
+@given(lengths, lengths)
+def test_a_mark_is_held_by_the_chats_that_begin_with_its_messages(marked, held):
+    mark = Transcript(b"seed", MESSAGES).mark(marked)
+    assert Transcript(b"seed", MESSAGES[:held]).holds(mark) == (held >= marked)
+    assert not Transcript(b"other", MESSAGES).holds(mark)
+
+
+@given(lengths, st.integers(0, 2 * BLOCK))
+def test_a_branch_equals_a_transcript_made_afresh(kept, added):
+    branch = Transcript(b"", MESSAGES).branch(kept, *MESSAGES[:added])
+    fresh = Transcript(b"", MESSAGES[:kept] + MESSAGES[:added])
+    assert branch.mark(len(branch)) == fresh.mark(len(fresh))
+
+
+def test_text_cannot_move_between_messages_unnoticed():
+    def digest(*texts):
+        return Transcript(b"", [{"role": "user", "content": text} for text in texts]).digest(2)
+
+    assert digest("a", "user1:b") != digest("auser1:", "b") != digest("auser1:b", "")
