@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+HOSTED := .venv-hosted/bin
+# Everything that the handler imports, so everything that must work on the hosted pins.
+HOSTED_TESTS := tests/context tests/engine tests/service tests/story $(wildcard tests/test_*.py)
+
+.PHONY: run test setup lint format
+
+run: .venv/.runs
+	$(BIN)/longplay chat
+
+test: setup lint
+	LONGPLAY_HOSTED_PYTHON=$(abspath $(HOSTED)/python) $(BIN)/pytest -q
+	$(HOSTED)/pytest -q $(HOSTED_TESTS)
+
+setup: .venv/.tests .venv-hosted/.tests
+
+lint: .venv/.tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.tests
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+.venv/.runs: pyproject.toml constraints/dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -c constraints/dev.txt -e .
+	touch $@
+
+.venv/.tests: .venv/.runs
+	$(BIN)/pip install -c constraints/dev.txt -e '.[dev,ray]'
+	touch $@
+
+# In two steps, as the container does it, and then a check that the second changed no pin.
+.venv-hosted/.tests: constraints/hosted.txt requirements.txt
+	$(PYTHON) -m venv .venv-hosted
+	$(HOSTED)/pip install -r constraints/hosted.txt pytest hypothesis
+	$(HOSTED)/pip freeze > .venv-hosted/before.txt
+	$(HOSTED)/pip install -r requirements.txt
+	$(HOSTED)/pip freeze > .venv-hosted/after.txt
+	! grep -vxFf .venv-hosted/after.txt .venv-hosted/before.txt
+	touch $@
