@@ -39,8 +39,7 @@ TRAPS = {
         "{{ messages[0].content }}\n\n{% endif %}{{ m.content }}[/INST]"
         "{% elif m.role == 'assistant' %}{{ m.content }}</s>{% endif %}"
     ),
-    "adds a system message of its own": "{% if messages[0].role != 'system' %}I am a bot.{% endif %}"
-    + CHATML,
+    "adds a system message": "{% if messages[0].role != 'system' %}I am a bot.{% endif %}" + CHATML,
     "changes earlier text": CHATML
     + "{% if enable_thinking is false %}<think>\n\n</think>\n\n{% endif %}",
     "writes BOS itself": "{{ bos_token }}" + CHATML,
