@@ -90,4 +90,4 @@ def write_gguf(model: Any, kind: str, file: Path) -> None:
 
 def _interleave(weight: Tensor, head_dim: int) -> Tensor:
     """llama.cpp rotates neighbouring channels together; transformers, the halves of a head."""
-    return weight.unflatten(0, (-1, 2, head_dim // 2)).transpose(1, 2).flatten(0, 2)
+    return weight.view(-1, 2, head_dim // 2, weight.shape[1]).transpose(1, 2).flatten(0, 2)

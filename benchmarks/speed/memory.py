@@ -6,6 +6,7 @@ import os
 import resource
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -38,7 +39,7 @@ def stock(name: str, messages: Messages, context: int) -> Footprint:
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
     model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
-    tokenizer = AutoTokenizer.from_pretrained(name)
+    tokenizer: Any = AutoTokenizer.from_pretrained(name)
     prompt = tokenizer.apply_chat_template(
         messages, add_generation_prompt=True, return_tensors="pt"
     )

@@ -75,7 +75,7 @@ def pack(weight: Tensor) -> Tensor:
     steps, largest = quantise(padded.unflatten(1, (-1, GROUP)))
     # Two int8 or one float16 make an int16: [outputs, groups, 1 + GROUP / 2].
     words = torch.cat([largest.view(torch.int16), steps.view(torch.int16)], dim=-1)
-    return words.unflatten(0, (-1, PANEL)).permute(0, 2, 3, 1)
+    return torch.unflatten(words, 0, (-1, PANEL)).permute(0, 2, 3, 1)
 
 
 def _packed_shape(projection: Projection) -> torch.Size:

@@ -1,5 +1,6 @@
 """A Llama-shaped decoder as plain tensors: the one description that every tuned step runs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from streaming.engine.cache import StreamingCache
+from streaming.engine.tuned.memory import release_freed_memory
 
 FAMILIES = frozenset({"llama", "mistral", "phi3", "qwen2", "qwen3"})
 
@@ -142,11 +144,12 @@ def _fuse(linears: list[nn.Linear], norm: Any = None, gated: bool = False) -> Pr
     )
 
 
-def _join(parameters: list[Tensor]) -> Tensor:
+def _join(parameters: Sequence[Tensor]) -> Tensor:
     """Concatenate parameters and make each a view of the result, so that none is held twice."""
     if len(parameters) == 1:
         return parameters[0].detach()
     joined = torch.cat([parameter.detach() for parameter in parameters])
     for parameter, view in zip(parameters, joined.split(list(map(len, parameters))), strict=True):
         parameter.data = view
+    release_freed_memory()
     return joined

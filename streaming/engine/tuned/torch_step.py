@@ -99,7 +99,7 @@ class TorchStep:
         mixed = functional.scaled_dot_product_attention(
             grouped, keys[None], values[None], mask, scale=self.network.geometry.scale
         )  # [1, kv_heads, group * n, head_dim]
-        return mixed[0].unflatten(1, (-1, count)).permute(2, 0, 1, 3).flatten(1)
+        return mixed.reshape(-1, count, head_dim).transpose(0, 1).flatten(1)
 
     def _project(self, projection: Projection, x: Tensor) -> Tensor:
         if projection.norm is not None:
