@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streaming.cli.serve import Model, read_settings
+from streaming.cli.serve import Model
 from streaming.errors import LongplayError
+from streaming.home import project_root
 
 if TYPE_CHECKING:
     from streaming.story.cards import Card
@@ -56,8 +57,9 @@ def check(
     """Show what a card costs in tokens against the window, and what in it has no effect."""
     card = _read(source, lorebooks or ())  # A bad file is reported before the slow import.
     from streaming.cli.card_report import report
+    from streaming.settings import load_settings
 
-    for line in report(card, read_settings(None, model), window):
+    for line in report(card, load_settings(project_root(), model=model), window):
         _say(line)
 
 

@@ -24,7 +24,7 @@ from streaming.story.notes import Note, TokenCounter
 from streaming.transcript import Transcript
 
 MIN_STRIDE, MAX_STRIDE = 256, 1_024  # messages by which the starting point moves
-REPLAY_SECONDS = 3.0
+REPLAY_SECONDS = 5.0
 
 _Decide = Callable[[int, Timers, Searcher], Verdicts]  # the turn after so many messages
 
@@ -78,15 +78,15 @@ class Lorebook:
     def _timers_before(self, transcript: Transcript, decide: _Decide) -> Timers | None:
         """The timers left by the replies of the last one to two strides; None if out of time."""
         latest = len(transcript) // self._stride * self._stride
-        deadline = time.thread_time() + REPLAY_SECONDS
-        timers = self._replay(transcript, decide, max(0, latest - self._stride), deadline)
-        # Keeping up with the next starting point spares a slow turn when it takes over.
-        self._replay(transcript, decide, latest, deadline)
+        timers = self._replay(transcript, decide, start=max(0, latest - self._stride))
+        # Working ahead from the next starting point spares a slow turn when it takes over.
+        self._replay(transcript, decide, start=latest, most=2)
         return timers
 
     def _replay(
-        self, transcript: Transcript, decide: _Decide, start: int, deadline: float
+        self, transcript: Transcript, decide: _Decide, start: int, most: int | None = None
     ) -> Timers | None:
+        """Scan the replies from `start` on that the memo lacks, or the first `most` of those."""
         timers, unknown = Timers(), []
         for length in reversed(range(max(start, 1), len(transcript))):
             if transcript.messages[length]["role"] == "assistant":
@@ -94,8 +94,9 @@ class Lorebook:
                     timers = self._timers[key]
                     break
                 unknown.append((length, key))
+        deadline = time.thread_time() + REPLAY_SECONDS
         runaways: set[Pattern] = set()
-        for length, key in reversed(unknown):
+        for length, key in unknown[::-1][:most]:
             if time.thread_time() > deadline:
                 return None
             timers = timers.at(length)

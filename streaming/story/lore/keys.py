@@ -28,6 +28,7 @@ class PhraseIndex:
 
     def __init__(self, phrases: Iterable[Phrase]) -> None:
         self._phrases = set(phrases)
+        self._texts = {phrase.text for phrase in self._phrases}
         # (case-sensitive, size of the prefix) -> prefix -> lengths of the phrases that have it
         self._tables: dict[tuple[bool, int], dict[str, set[int]]] = defaultdict(dict)
         for phrase in self._phrases:
@@ -41,7 +42,8 @@ class PhraseIndex:
             text = passage if cased else passage.lower()
             for at in [at for at in range(len(text)) if text[at : at + size] in table]:
                 for length in table[text[at : at + size]]:
-                    piece, end = text[at : at + length], at + length
+                    if (piece := text[at : (end := at + length)]) not in self._texts:
+                        continue
                     found.add(Phrase(piece, cased, whole_word=False))
                     if _WORD_CHARACTERS.isdisjoint((text[at - 1 : at], text[end : end + 1])):
                         found.add(Phrase(piece, cased, whole_word=True))

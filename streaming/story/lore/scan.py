@@ -64,17 +64,19 @@ class Scan:
         return self._verdicts
 
     def _round(self, level: int | None) -> list[Passage]:
-        """Admit what is called up, and return its text. `level` is None before any recursion."""
+        """Admit what is called up, and return what recursion sees of it. `level` starts as None."""
         candidates = self.catalogue.candidates(self.sightings.depths).union(self.timers.sticky)
         ranked = sorted(candidates.difference(self._verdicts), key=self._rank)
         entries = [entry for entry in ranked if self._is_called(entry, level)]
         entries = self._one_per_group(self._sift(entries, self._waiting))
         entries = self._sift(self._sift(entries, self._unlucky), self._too_costly)
         self._filled_groups.update(group for entry in entries for group in entry.groups)
+        if self.budget.is_overdrawn or not self.catalogue.recursive:
+            return []
         return [
             self.catalogue.passage(self.macros.expand(entry.content, show_hidden=True))
             for entry in entries
-            if self.catalogue.recursive and not entry.options.prevent_recursion
+            if not entry.options.prevent_recursion
         ]
 
     def _rank(self, entry: Entry) -> tuple[bool, float, float, int]:
