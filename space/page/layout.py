@@ -94,13 +94,11 @@ class Layout:
         with self._fold("samplers"):
             most = self.config.reply_tokens
             length = min(Profile.max_new_tokens, most)
-            self._setting(
-                gr.Slider, "max_new_tokens", minimum=1, maximum=most, step=1, value=length
-            )
+            self._slider("max_new_tokens", 1, most, step=1, value=length)
             self._setting(gr.Checkbox, "own_samplers")
             with gr.Column(elem_id="own-samplers"):
                 for name, (low, high) in _SAMPLER_RANGES.items():
-                    self._setting(gr.Slider, name, minimum=low, maximum=high, step=0.01)
+                    self._slider(name, low, high, step=0.01)
 
     def _region(self, name: str) -> None:
         self.regions[name] = gr.HTML(elem_id=name, js_on_load=None, apply_default_css=False)
@@ -111,6 +109,9 @@ class Layout:
     def _textbox(self, name: str, most: int, **options: Any) -> None:
         labels = {"label": name, "placeholder": f"{name}_hint"}
         self.form[name] = self._worded(gr.Textbox, labels, elem_id=name, max_length=most, **options)
+
+    def _slider(self, name: str, low: float, high: float, **options: Any) -> None:
+        self._setting(gr.Slider, name, minimum=low, maximum=high, buttons=[], **options)
 
     def _setting(self, kind: Callable[..., Component], name: str, **options: Any) -> None:
         options = {"value": getattr(Profile, name), "elem_id": name, **options}

@@ -32,7 +32,7 @@ def build(config: Config) -> gr.Blocks:
         event: gr.EventData, request: gr.Request, *values: object
     ) -> AsyncIterator[dict[Block, Any]]:
         try:
-            call = _CALL.validate_python(event.call)
+            call = _CALL.validate_json(event.call)
         except ValidationError:  # its text quotes the chat, which must stay out of the log
             raise gr.Error(
                 "The page sent a call that it should not.", print_exception=False
@@ -82,9 +82,7 @@ def launch(config: Config) -> None:
     # Both come with Gradio, so no font is fetched from elsewhere. Naming the serif declares it.
     sans, serif = gr.themes.LocalFont("IBM Plex Sans"), gr.themes.LocalFont("Lora")
     build(config).launch(
-        theme=gr.themes.Base(
-            font=[sans, "system-ui", "sans-serif", serif], font_mono=["monospace"]
-        ),
+        theme=gr.themes.Base(primary_hue="orange", font=[sans, "system-ui", serif]),
         head=f"{policy}<style>{css}</style>",
         favicon_path=_STATIC / "favicon.svg",
         footer_links=[],

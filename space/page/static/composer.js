@@ -29,5 +29,5 @@ export async function send(session) {
   document.querySelector("#scroll").scrollTo(0, 0); // its direction is reversed: this is the end
   const command = { do: "send", text: text.toWellFormed() };
   const report = await session.run(command, () => tab.set("draft", box().value));
-  if (!report.patch?.add.length) giveBack(text);
+  if (!report?.patch?.add.length) giveBack(text);
 }

@@ -21,6 +21,9 @@ export async function start({ props, watch, call, halt }) {
   document.addEventListener("change", onChange);
   document.addEventListener("submit", onSubmit);
   document.addEventListener("keydown", onKey);
+  // A lost server fires no event. The only sign of it is Gradio's toast.
+  new MutationObserver(() => session.setLost(document.querySelector(".toast-body.error") !== null))
+    .observe(document.body, { childList: true, subtree: true });
   addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
 
   while (!composer.box()) await new Promise(requestAnimationFrame); // Gradio mounts piecemeal

@@ -19,6 +19,7 @@ export class Session {
   #id = store.tab.get("chat");
   #revision = 0; // of the copy on screen
   #shown;
+  #lost = false;
 
   constructor(call) {
     this.#call = call;
@@ -30,7 +31,7 @@ export class Session {
   /** Whether a click counts now. What was typed always waits its turn; a double click does not. */
   accepts(verb) {
     const blocks = (other) => other.do === verb || TURNS.includes(other.do);
-    return TYPED.includes(verb) || !this.#waiting.some(blocks);
+    return !this.#lost && (TYPED.includes(verb) || !this.#waiting.some(blocks));
   }
 
   /** Gives the last report, once it is stored. `onSave` is told of each patch stored before that. */
@@ -58,13 +59,20 @@ export class Session {
     if (report.number === this.#number) this.#listener?.(report);
   }
 
-  /** The server went away. What it had reported so far stands. */
+  /** Gradio sends nothing once it has lost the server. It reloads the page when that is back. */
+  setLost(lost) {
+    if (lost && !this.#lost) this.fail();
+    this.#lost = lost;
+  }
+
+  /** The command will never finish. What it had reported so far stands. */
   fail() {
     flag("offline", true);
     this.#listener?.({ done: true });
   }
 
   async #perform(command, onSave) {
+    if (this.#lost) return {};
     const shelf = await store.list();
     const opening = command.do === "open";
     let id = command.id ?? this.#id;
@@ -86,7 +94,9 @@ export class Session {
       const chat = stored && JSON.stringify(stored.chat);
       const stale = stored && stored.revision !== this.#revision;
       const number = ++this.#number;
-      this.#call({ call: { number, command, chat, stale, shelf, shown: this.#shown } });
+      // A string, as Gradio takes any key named "path" in an object for a file.
+      const call = JSON.stringify({ number, command, chat, stale, shelf, shown: this.#shown });
+      this.#call({ call });
     });
     this.#listener = null;
     if ("id" in report) await this.#settle(report, saver);
@@ -115,7 +125,8 @@ class Saver {
   #onSave;
   #title; // a copy's, which no later patch may undo
   #saved = "null";
-  #savedAt = 0;
+  #timer;
+  #newest;
   #last = Promise.resolve();
 
   constructor(stored, onSave) {
@@ -127,11 +138,13 @@ class Saver {
 
   /** A streamed reply is stored now and then, so that a closed tab loses a second of it at most. */
   saveSoon(report) {
-    if (report.patch && Date.now() - this.#savedAt > SAVE_MILLISECONDS) this.save(report);
+    const delay = this.#newest ? SAVE_MILLISECONDS : 0;
+    this.#newest = report;
+    this.#timer ??= setTimeout(() => this.save(this.#newest), delay);
   }
 
   save(report) {
-    this.#savedAt = Date.now();
+    this.#timer = clearTimeout(this.#timer);
     this.#last = this.#last.then(() => this.#write(report));
     return this.#last;
   }

@@ -6,6 +6,7 @@ import pytest
 from tests.space.servers import CHROMIUM_FLAGS, SPACE, Host, PageServer
 
 TOKEN = "hf_owners_secret_token"
+PATIENCE = 60_000  # milliseconds; only a failing test waits it out
 
 
 class Recorder:
@@ -45,7 +46,7 @@ def browser():
         pytest.skip("needs Chromium on the PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
@@ -105,7 +106,7 @@ def visit(browser, server, model):
         if beside is None:
             contexts.append(browser.new_context(**options))
         page = (beside.page.context if beside else contexts[-1]).new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: faults.append(error))
         page.goto(url or server.url)
         return Visitor(page).arrive() if wait else Visitor(page)

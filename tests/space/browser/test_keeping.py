@@ -56,8 +56,9 @@ def test_an_old_tab_carries_on_after_both_servers_restart(visit, model, host, se
     ann.type("Still there?")
     expect(ann.notice).to_contain_text("did not answer")
     expect(ann.box).to_have_value("Still there?")
-    server.start()
-    ann.reload()
+    with ann.page.expect_navigation():  # Gradio reloads the page once it has reconnected
+        server.start()
+    ann.arrive()
     assert said(ann) == lines
     expect(ann.box).to_have_value("Still there?")
 

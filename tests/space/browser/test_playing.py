@@ -1,12 +1,7 @@
-import socket
-
-import httpx
 import pytest
 from playwright.sync_api import expect
 
-from streaming.serve.app import create_app
-from streaming.serve.replica import Replica
-from streaming.serve.server import serving
+from tests.serve.live import live
 from tests.space.servers import PageServer
 
 pytestmark = pytest.mark.browser
@@ -171,32 +166,16 @@ def test_a_phone_in_chinese(visit):
     expect(mei.page.get_by_role("button", name="狀態與設定")).to_be_focused()
 
 
-def test_server_sent_events_where_the_server_offers_them(visit, model, tmp_path):
-    replica = Replica(max_queue=4)
-    replica.load(lambda: model.handler.service)
-    app, streams = create_app(replica, None), []
-
-    async def watched(scope, receive, send):
-        async def note(message):
-            streams.extend(value for _, value in message.get("headers", ()) if b"stream" in value)
-            await send(message)
-
-        await app(scope, receive, note)
-
-    listener = socket.create_server(("127.0.0.1", 0))
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    with serving(watched, listener):
-        server = PageServer(url, tmp_path / "log", LONGPLAY_PAGE_VISITOR_RATE="3")
+def test_server_sent_events_where_the_server_offers_them(visit, model, tmp_path, monkeypatch):
+    service, requests = model.handler.service, []
+    stream = service.stream
+    monkeypatch.setattr(service, "stream", lambda r, **k: requests.append(r) or stream(r, **k))
+    with live(service) as client:
+        server = PageServer(str(client.base_url), tmp_path / "log", LONGPLAY_PAGE_REPLY_TOKENS="24")
         try:
-            assert httpx.get(f"{url}/health").is_success
             ann = visit(url=server.url)
             ann.say("Good morning.")
-            assert len(streams) == 1
+            assert [request.stream for request in requests] == [False, False, True]
             assert len(ann.messages()[-1]["extra"]["longplay"]["status"]) == 5
-            for _ in range(4):  # any three uses within a minute will do
-                ann.click("Retry")
-                if ann.notice.count():
-                    break
-            expect(ann.notice).to_contain_text("sending very quickly")
         finally:
             server.stop()

@@ -1,0 +1,115 @@
+"""How soon a long chat opens in the page, and how much later its replies start than a new chat's.
+
+The endpoint here answers at once, so the times are those of the browser and the page's server.
+"""
+
+import argparse
+import json
+import random
+import shutil
+import tempfile
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from playwright.sync_api import Page, sync_playwright
+
+from tests.space.servers import CHROMIUM_FLAGS, Host, PageServer
+
+SCHEMA = [
+    {"name": "place", "label": "Place", "type": "text", "initial": "the quay"},
+    {"name": "coins", "label": "Purse", "type": "int", "min": 0, "max": 500, "initial": 20},
+]
+SETTLED = "window.longplay && !('working' in document.body.dataset)"
+# Checked on each animation frame, so the time is that of the frame which shows the text.
+SHOWN = "text => document.querySelector('#latest .assistant')?.textContent.includes(text)"
+NOTE_KEYS = "addEventListener('keydown', event => window.pressed = event.timeStamp, true)"
+
+
+def instant_endpoint(body: Any) -> list[dict[str, Any]]:
+    if "describe" in body["inputs"]["actions"]:
+        character = {"name": "Mira", "greetings": ["Hello."], "status": SCHEMA}
+        limits = {"window": 2048, "max_new_tokens": 2048, "allow_characters": True}
+        return [{"generated_text": "", "character": character, "limits": limits}]
+    said = body["inputs"]["messages"][-1]["content"]
+    return [{"generated_text": f"You said {said}", "finish_reason": "stop"}]
+
+
+def long_chat(length: int) -> bytes:
+    """User lines of 15 words and replies of 70, each reply with a status and suggestions."""
+    dice = random.Random(0)
+    words = ["lantern", "canal", "bridge", "letter", "the", "slowly", "and", "turns", "of", "map"]
+
+    def say(count: int) -> str:
+        return " ".join(dice.choices(words, k=count))
+
+    lines: list[dict[str, Any]] = []
+    for number in range(length // 2):
+        status = {"place": say(3), "coins": dice.randrange(500)}
+        ours = {"status": status, "suggestions": [say(8) for _ in range(3)]}
+        reply = f'*{say(30)}.* "{say(40)}." [{number + 1}]'
+        lines += [{"is_user": True, "mes": say(15)}, {"mes": reply, "extra": {"longplay": ours}}]
+    return "\n".join(map(json.dumps, lines)).encode()
+
+
+def when_shown(page: Page, text: str) -> float:
+    """Milliseconds since the page began to load."""
+    found = page.wait_for_function(f"text => ({SHOWN})(text) && performance.now()", arg=text)
+    page.wait_for_function(SETTLED)
+    return float(found.json_value())
+
+
+def time_send(page: Page, text: str) -> float:
+    page.fill("#message textarea", text)
+    page.keyboard.press("Enter")
+    return when_shown(page, f"You said {text}") - float(page.evaluate("window.pressed"))
+
+
+def time_open(page: Page, url: str, text: str, *, cached: bool) -> float:
+    page.goto("about:blank")
+    if not cached:
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    page.goto(url, wait_until="commit")
+    return when_shown(page, text)
+
+
+def measure(page: Page, url: str, length: int, repeats: int) -> dict[str, list[float]]:
+    page.add_init_script(NOTE_KEYS)
+    time_open(page, url, "Hello.", cached=False)
+    times = {"first word, new chat": [time_send(page, f"new {n}.") for n in range(repeats)]}
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Import a chat").click()
+    data, last = long_chat(length), f"[{length // 2}]"
+    chooser.value.set_files({"name": "long.jsonl", "mimeType": "text/plain", "buffer": data})
+    when_shown(page, last)
+    print(f"{length:,} messages, {len(data) / 1e6:.2f} MB")
+    for label, cached in [("open, nothing cached", False), ("open, scripts cached", True)]:
+        times[label] = [time_open(page, url, last, cached=cached) for _ in range(repeats)]
+    times["first word, long chat"] = [time_send(page, f"long {n}.") for n in range(repeats)]
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--messages", type=int, default=2000)
+    parser.add_argument("--repeats", type=int, default=7)
+    arguments = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        server = PageServer(Host(instant_endpoint).url, Path(scratch, "log"))
+        try:
+            # A profile on disk, since a private window keeps its storage in memory.
+            with playwright.chromium.launch_persistent_context(
+                Path(scratch, "profile"),
+                executable_path=shutil.which("chromium"),
+                args=CHROMIUM_FLAGS,
+            ) as browser:
+                times = measure(browser.pages[0], server.url, arguments.messages, arguments.repeats)
+        finally:
+            server.stop()
+    for label, values in sorted(times.items()):
+        print(f"{label:24} median {median(values):6.0f} ms   slowest {max(values):6.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
