@@ -24,6 +24,8 @@ SAMPLERS = {
     "top-p and penalties": Parameters(top_p=0.9, repetition_penalty=1.1, frequency_penalty=0.2),
     "min-p, no top-k": Parameters(top_k=0),
     "top-p, no top-k": Parameters(top_k=0, min_p=0, top_p=0.9),
+    "temperature alone": Parameters(top_k=0, min_p=0),
+    "typical-p, no top-k": Parameters(top_k=0, typical_p=0.9),
     "Mirostat 2": Parameters(mirostat=2),
 }
 PANEL = [

@@ -32,7 +32,8 @@ def dry_penalties(
         return {}
     tokens = recent(history, options.dry_penalty_last_n)
     longest: dict[int, int] = {}
-    for follower in range(1, len(tokens)):
+    last = tokens[-1] if tokens else None
+    for follower in [index for index, token in enumerate(tokens[:-1], 1) if token == last]:
         # How far back the text before `follower` matches the text at the end.
         length = 0
         while (

@@ -12,19 +12,15 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
-from transformers import (
-    MinPLogitsWarper,
-    RepetitionPenaltyLogitsProcessor,
-    TopPLogitsWarper,
-    TypicalLogitsWarper,
-)
+from transformers import RepetitionPenaltyLogitsProcessor
 
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine import warpers
 from streaming.engine.penalties import count_penalties, dry_penalties, recent
-from streaming.errors import LongplayError
+from streaming.engine.shortlist import Places, Scores, Shortlist, shortlist
 from streaming.parameters import Parameters
 
 MU_LIMIT = 256.0  # Keeps 2 ** mu finite however long a reply stays too predictable.
@@ -54,11 +50,10 @@ class Sampler:
         self._options = options
         self._size = vocabulary.size
         self._seed = seed
-        self._ends = torch.tensor(sorted(end_tokens), dtype=torch.long)
-        self._banned = sorted(banned)
-        self._mask: Tensor | None = None
+        self._ends = list(end_tokens)
+        self._banned = list(banned)
+        self._banned_on_device: Tensor | None = None
         self._history = list(history)
-        self._filters = _filters(options)
         breakers = [breaker.encode() for breaker in options.dry_sequence_breakers]
         self._breaks = cache(lambda t: any(b in vocabulary.bytes_of([t]) for b in breakers))
 
@@ -79,89 +74,56 @@ class Sampler:
         wanted = 1 if options.greedy else 0 if options.mirostat else options.top_k
         lifts = options.repetition_penalty < 1 or any(value < 0 for value in penalties.values())
         # Penalties only lower tokens, so the best k after them are among this many before.
-        listed = wanted + len(repeated | penalties.keys()) if wanted and not lifts else self._size
-        ids, logits, total = self._shortlist(logits, listed)
+        count = wanted + len(repeated | penalties.keys()) if wanted and not lifts else self._size
+        listed = self._shortlist(logits, count)
 
-        scores = self._penalise(ids, logits[None], repeated, penalties)
-        scores, order = scores.topk(min(wanted or len(ids), len(ids)))
-        candidates = ids[order[0]]
-        pick = 0 if options.greedy else self._draw(scores, candidates, len(written))
-        return Choice(int(candidates[pick]), float(logits[order[0, pick]] - total))
+        scores = self._penalise(listed, repeated, penalties)
+        pick = scores.argmax() if options.greedy else self._draw(scores, listed.ids, len(written))
+        return Choice(int(listed.ids[pick]), float(listed.logits[pick]) - listed.total)
 
-    def _shortlist(self, logits: Tensor, count: int) -> tuple[Tensor, Tensor, Tensor]:
-        """The best ids, their logits, and the log-sum-exp of all, in one copy to the host."""
+    def _shortlist(self, logits: Tensor, count: int) -> Shortlist:
         logits = logits[: self._size]  # Models pad their output past the tokenizer.
-        if self._mask is None:
-            self._mask = torch.zeros_like(logits)
-            self._mask[[token for token in self._banned if token < len(logits)]] = -math.inf
-        if count < len(logits):
-            best, ids = (logits + self._mask).topk(count, sorted=False)
-        else:
-            best, ids = logits + self._mask, torch.arange(len(logits), device=logits.device)
-        # Ids below 2 ** 24 are exact in fp32.
-        packed = torch.cat([best, ids.float(), logits.logsumexp(0, keepdim=True)]).cpu()
-        best, ids, total = packed.split([len(best), len(best), 1])
-        if not total.isfinite():
-            raise LongplayError(
-                "nan_logits", "the model gave NaN or infinite logits; try a wider dtype"
-            )
-        allowed = best > -math.inf
-        return ids.long()[allowed], best[allowed], total[0]
+        if self._banned_on_device is None:
+            banned = [token for token in self._banned if token < len(logits)]
+            self._banned_on_device = torch.tensor(banned, dtype=torch.long, device=logits.device)
+        return shortlist(logits, self._banned_on_device, count)
 
-    def _penalise(
-        self, ids: Tensor, scores: Tensor, repeated: set[int], penalties: Counter[int]
-    ) -> Tensor:
+    def _penalise(self, listed: Shortlist, repeated: set[int], penalties: Counter[int]) -> Scores:
+        scores = listed.logits.copy()
         if repeated:
-            places = torch.isin(ids, torch.tensor(list(repeated))).nonzero().T
+            places = torch.from_numpy(listed.find(list(repeated)))
             penalise: Any = RepetitionPenaltyLogitsProcessor(self._options.repetition_penalty)
-            scores = penalise(places, scores)
+            scores = penalise(places[None], torch.from_numpy(scores[None])).numpy()[0]
         if penalties:
-            places = torch.isin(ids, torch.tensor(list(penalties))).nonzero()[:, 0]
-            amounts = torch.tensor([float(penalties[token]) for token in ids[places].tolist()])
-            scores = scores.index_add(1, places, -amounts[None])
+            found = listed.find(list(penalties))
+            scores[found] -= [penalties[token] for token in listed.ids[found].tolist()]
         return scores
 
-    def _draw(self, scores: Tensor, candidates: Tensor, step: int) -> int:
-        """Filter `scores` [1, candidates], in descending order, and draw one of them."""
+    def _draw(self, scores: Scores, ids: Places, step: int) -> int:
+        """In order of id, so that rounding which swaps two near-equal tokens changes no draw."""
         options = self._options
-        for narrow in self._filters:
-            scores = narrow(None, scores)
-        if not options.mirostat and self._uniform(step, "xtc") < options.xtc_probability:
-            ends = torch.isin(candidates, self._ends)
-            scores = warpers.exclude_top_choices(scores, options.xtc_threshold, ends)
-        scores = (scores - scores.max()).double() / options.temperature
-        if options.mirostat == 1:
-            scores = warpers.mirostat_1(scores, self.mu, self._size)
-        elif options.mirostat == 2:
-            scores = warpers.mirostat_2(scores, self.mu)
-
-        chances = scores[0].softmax(0)
-        # In order of id, so that rounding which swaps two near-equal tokens changes no draw.
-        possible = chances.nonzero()[:, 0]
-        possible = possible[candidates[possible].argsort()]
-        edges = chances[possible].cumsum(0)
-        pick = int(possible[(edges[:-1] <= self._uniform(step, "token")).sum()])
+        kept = self._narrow(scores, ids, step)
+        chances = warpers.chances(scores[kept], options.temperature)
+        edges = chances.cumsum()
+        pick = edges.searchsorted(self._uniform(step, "token") * edges[-1], side="right")
         if options.mirostat:
             error = -math.log2(chances[pick]) - options.mirostat_tau
             self.mu = max(-MU_LIMIT, min(MU_LIMIT, self.mu - options.mirostat_eta * error))
-        return pick
+        return int(kept[pick])
+
+    def _narrow(self, scores: Scores, ids: Places, step: int) -> Places:
+        """Mirostat replaces every other filter."""
+        options = self._options
+        if options.mirostat == 1:
+            return warpers.mirostat_1(scores, options.temperature, self.mu, self._size)
+        if options.mirostat == 2:
+            return warpers.mirostat_2(scores, options.temperature, self.mu)
+        kept = warpers.narrow(scores, options)
+        if self._uniform(step, "xtc") < options.xtc_probability:
+            ends = np.isin(ids[kept], self._ends)
+            return kept[warpers.exclude_top_choices(scores[kept], options.xtc_threshold, ends)]
+        return kept
 
     def _uniform(self, step: int, purpose: str) -> float:
         digest = hashlib.sha256(f"{self._seed}/{step}/{purpose}".encode()).digest()
         return int.from_bytes(digest[:6]) / 2**48
-
-
-def _filters(options: Parameters) -> list[Any]:
-    """In llama.cpp's order, which role-players' presets assume. Mirostat replaces them all."""
-    filters: list[Any] = []
-    if options.mirostat:
-        return filters
-    if options.tfs_z < 1:
-        filters.append(warpers.TailFree(options.tfs_z))
-    if options.typical_p < 1:
-        filters.append(TypicalLogitsWarper(options.typical_p))
-    if options.top_p < 1:
-        filters.append(TopPLogitsWarper(options.top_p))
-    if options.min_p > 0:
-        filters.append(MinPLogitsWarper(options.min_p))
-    return filters

@@ -5,11 +5,13 @@ from collections import Counter
 
 import pytest
 import torch
+from transformers import MinPLogitsWarper, TopPLogitsWarper
 
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine import warpers
 from streaming.engine.penalties import count_penalties, dry_penalties
 from streaming.engine.sampling import Sampler
+from streaming.engine.shortlist import shortlist
 from streaming.errors import LongplayError
 from streaming.parameters import Parameters
 from tests.tiny import tiny_tokenizer
@@ -99,8 +101,8 @@ def test_tail_free(z, wanted):
 @pytest.mark.parametrize(("mu", "kept"), [(2, 2), (4, 4), (6, 8), (-9, 1), (99, 100)])
 def test_mirostat_1_on_zipfs_law(mu, kept):
     # With exponent 2, k = sqrt(2 ** mu / (1 - 1 / 100)).
-    scores = -2 * torch.arange(1.0, 101).log()[None]
-    assert warpers.mirostat_1(scores, mu, 100).isfinite().sum() == kept
+    scores = -2 * torch.arange(1.0, 101).log()
+    assert warpers.mirostat_1(scores.numpy(), 1, mu, 100).tolist() == list(range(kept))
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -145,6 +147,28 @@ def test_the_shortlist_finds_what_the_whole_vocabulary_would(seed):
         wanted[token] = wanted[token] * 1.2 ** -wanted[token].sign() - 0.1 * count
     choose = sampler(temperature=0, repetition_penalty=1.2, frequency_penalty=0.1, history=history)
     assert choose(logits, []).token == wanted.argmax()
+
+
+@pytest.mark.parametrize("size", [4096, 5001])
+@pytest.mark.parametrize("count", [1, 40, 300])
+def test_searching_by_blocks_finds_the_best_tokens_and_leaves_the_logits_alone(size, count):
+    logits = torch.randn(size, generator=torch.Generator().manual_seed(count))
+    logits[-20:] += 3  # Many of the best share the last block.
+    before, banned = logits.clone(), logits.topk(3).indices
+    listed = shortlist(logits, banned, count)
+    wanted = logits.topk(3 + count).indices[3:].sort().values
+    assert listed.ids.tolist() == wanted.tolist()
+    assert listed.logits.tolist() == logits[wanted].tolist()
+    assert torch.equal(logits, before)
+
+
+@pytest.mark.parametrize("spread", [0.1, 2, 8])
+@pytest.mark.parametrize(("top_p", "min_p"), [(0.9, 0), (0.3, 0.01), (0.9, 0.2), (1, 0.05), (0, 1)])
+def test_cutting_before_sorting_keeps_what_the_plain_filters_do(spread, top_p, min_p):
+    scores = spread * torch.randn(1, 3000, generator=torch.Generator().manual_seed(0))
+    wanted = MinPLogitsWarper(min_p)(None, TopPLogitsWarper(top_p)(None, scores))
+    kept = warpers.narrow(scores[0].numpy(), Parameters(top_k=0, top_p=top_p, min_p=min_p))
+    assert kept.tolist() == wanted[0].isfinite().nonzero()[:, 0].tolist()
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
