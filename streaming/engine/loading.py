@@ -14,6 +14,7 @@ from streaming.engine.checks import check_model, longest_window
 from streaming.engine.rotary import Rotary
 from streaming.engine.step import PlainStep, Step
 from streaming.engine.tuned import tune
+from streaming.engine.tuned.memory import release_freed_memory
 from streaming.errors import LongplayError
 from streaming.settings import DEFAULT_DTYPES, DEFAULT_MODELS, DEFAULT_WINDOWS, Settings
 
@@ -59,7 +60,10 @@ def load_engine(settings: Settings) -> Engine:
         raise LongplayError(
             "out_of_memory", f"{name} does not fit; choose a smaller model or a larger GPU"
         ) from error
-    return build_engine(model, tokenizer, settings)
+    engine = build_engine(model, tokenizer, settings)
+    del model  # A tuned step may have made its own, smaller weights.
+    release_freed_memory()
+    return engine
 
 
 def _spell_rope_as_before_5(config: Any) -> None:
