@@ -1,5 +1,6 @@
 """The share of a step that sampling and field masks take, with a vocabulary of 151,936 tokens."""
 
+import random
 import time
 from collections.abc import Callable
 from statistics import mean, median
@@ -8,7 +9,7 @@ import torch
 from torch import Tensor
 
 from benchmarks.speed.race import DEPTH
-from benchmarks.speed.synthetic import made_up_text, made_up_tokenizer, random_model
+from benchmarks.speed.synthetic import made_up_tokenizer, random_model
 from benchmarks.speed.table import print_table
 from streaming.engine.fields import PanelProcessor, json_processor
 from streaming.engine.loading import Engine, build_engine
@@ -59,7 +60,8 @@ def measure(engine: Engine, choose: Choose) -> tuple[float, float]:
 
 def choosers(engine: Engine) -> dict[str, Choose]:
     vocabulary = engine.vocabulary
-    history = vocabulary.encode(made_up_text(DEPTH))
+    ranks = range(1, vocabulary.size)  # What was said before follows Zipf's law, as prose does.
+    history = random.Random(0).choices(ranks, [1 / rank for rank in ranks], k=DEPTH)
 
     def chooser(options: Parameters, mask: Callable[[Tensor, Tensor], Tensor] | None) -> Choose:
         sampler = Sampler(options, vocabulary, seed="0", history=history)

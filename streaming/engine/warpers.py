@@ -11,10 +11,8 @@ import torch
 from numpy.typing import NDArray
 from transformers import MinPLogitsWarper, TopPLogitsWarper, TypicalLogitsWarper
 
-from streaming.engine.shortlist import Places, Scores
+from streaming.engine.shortlist import Places, Scores, at_least
 from streaming.parameters import Sampling
-
-_LOWEST = float(np.finfo(np.float32).min)
 
 
 def narrow(scores: Scores, options: Sampling) -> Places:
@@ -39,8 +37,8 @@ def narrow(scores: Scores, options: Sampling) -> Places:
 def top_k(scores: Scores, count: int) -> Places:
     """The best `count`, and any that tie with the last of them."""
     if count >= len(scores):
-        return _at_least(scores, _LOWEST)
-    return _at_least(scores, float(np.partition(scores, -count)[-count]))
+        return at_least(scores)
+    return at_least(scores, float(np.partition(scores, -count)[-count]))
 
 
 def tail_free(scores: Scores, z: float) -> Places:
@@ -90,18 +88,14 @@ def chances(scores: Scores, temperature: float = 1.0) -> NDArray[np.float64]:
 
 def _within_reach(scores: Scores, top_p: float, min_p: float) -> tuple[Places, float]:
     """Drop unsorted what top-p and min-p are sure to, and give the share of probability left."""
-    floor = float(scores.max()) + math.log(min_p) if min_p else _LOWEST
+    floor = float(scores.max()) + math.log(min_p) if min_p else -math.inf
     if top_p == 1:
-        return _at_least(scores, floor), 1.0
+        return at_least(scores, floor), 1.0
     total = float(torch.from_numpy(scores).logsumexp(0))
     # Tokens this unlikely, even if all were, would add up to less than top-p leaves out.
-    kept = _at_least(scores, max(floor, total + math.log((1 - top_p) / len(scores))))
+    kept = at_least(scores, max(floor, total + math.log((1 - top_p) / len(scores))))
     return kept, min(1.0, float(np.exp(scores[kept] - total).sum()))
 
 
-def _at_least(scores: Scores, floor: float) -> Places:
-    return np.flatnonzero(scores >= max(floor, _LOWEST))
-
-
 def _warp(scores: Scores, warper: Any) -> Places:
-    return _at_least(warper(None, torch.from_numpy(scores[None])).numpy()[0], _LOWEST)
+    return at_least(warper(None, torch.from_numpy(scores[None])).numpy()[0])

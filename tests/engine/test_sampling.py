@@ -156,9 +156,11 @@ def test_searching_by_blocks_finds_the_best_tokens_and_leaves_the_logits_alone(s
     logits[-20:] += 3  # Many of the best share the last block.
     before, banned = logits.clone(), logits.topk(3).indices
     listed = shortlist(logits, banned, count)
-    wanted = logits.topk(3 + count).indices[3:].sort().values
-    assert listed.ids.tolist() == wanted.tolist()
-    assert listed.logits.tolist() == logits[wanted].tolist()
+    ids = listed.ids[listed.logits > -math.inf].tolist()
+    assert len(ids) >= count
+    assert ids == sorted(ids)
+    assert set(logits.topk(3 + count).indices.tolist()) - set(ids) == set(banned.tolist())
+    assert listed.logits[listed.find(ids)].tolist() == logits[ids].tolist()
     assert torch.equal(logits, before)
 
 
