@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from benchmarks.speed.contenders import Job, Longplay, Peer, Stock
+from benchmarks.speed.contenders import Job, Longplay, Peer, Stock, Understudy
 from benchmarks.speed.llama import llama_peers
 from benchmarks.speed.race import (
     DEPTH,
@@ -32,10 +32,11 @@ def compare(name: str, book: Path, rounds: int) -> None:
     print(f"Step: {type(engine.step).__name__}")
     text = engine.vocabulary.encode(book.read_text(encoding="utf-8")[:100_000])
     longplay, model = Longplay(engine, text), _load(name)
+    exact = Understudy(build_engine(model, tokenizer, Settings(fast="exact")), text)
 
     with tempfile.TemporaryDirectory() as folder:
         llamas = llama_peers(model, text, engine.window, Path(folder))
-        peers: dict[str, Peer] = {STOCK: Stock(model, text), **llamas}
+        peers: dict[str, Peer] = {"Longplay, exact": exact, STOCK: Stock(model, text), **llamas}
         for peer in peers.values():
             peer.run(Job(0, 8, 2))
         longplay.fill(0)
@@ -69,5 +70,5 @@ def _report(long: Results, short: Results, turns: Results) -> None:
         if name in seconds:
             cells.append((f"{seconds[name]:.2f}", seconds[name] / seconds[LONGPLAY]))
         shown = [cell if name == LONGPLAY else f"{cell} ({lead:.2f}×)" for cell, lead in cells]
-        rows.append([name, *shown])
+        rows.append([name, *shown, *[""] * (name not in seconds)])
     print_table(["", *rates, "Turn, s"], rows)

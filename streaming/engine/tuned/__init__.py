@@ -1,5 +1,6 @@
 """Faster steps for Llama-shaped models. One serves only if it agrees with the reference."""
 
+import functools
 import logging
 from collections.abc import Callable
 from typing import TypeVar
@@ -27,33 +28,36 @@ def tune(reference: PlainStep, window: int, fast: str) -> Step:
     """Choose the fastest step that `fast` ("auto", "exact" or "off") allows and that works here."""
     if fast == "off":
         return reference
-    expected = probe(reference, reference.model.config.vocab_size)
-    tolerance = TOLERANCES[reference.model.dtype]
-    step = _checked(
-        "The tuned step",
-        lambda: TorchStep(read_network(reference.model, window)),
-        expected,
-        tolerance,
-    )
+    model, rounding = reference.model, TOLERANCES[reference.model.dtype]
+    expected = functools.cache(lambda: _probe(reference, model.config.vocab_size))
+
+    def checked(name: str, build: Callable[[], T], tolerance: float) -> T | None:
+        try:
+            return _require_agreement(build(), expected(), tolerance)
+        except Exception as error:  # Whatever a new library or driver raises, a slower step works.
+            reason = error if isinstance(error, UnsupportedError) else repr(error)
+            logger.warning("%s is not used, so replies will be slower: %s", name, reason)
+            return None
+
+    step = checked("The tuned step", lambda: TorchStep(read_network(model, window)), rounding)
     if step is None:
         return reference
+    faster: Step | None = None
     if step.device.type == "cuda":
-        graphs = _checked(
-            "The CUDA graph",
-            lambda: GraphStep(step, CudaRecorder(step.device)),
-            expected,
-            tolerance,
-        )
-        return graphs or step
-    if step.device.type == "cpu" and fast == "auto":
-        native = _checked(
-            "The int8 step", lambda: NativeStep(step.network), expected, INT8_TOLERANCE
-        )
-        return native or step
+        faster = checked("The graph", lambda: GraphStep(step, CudaRecorder(step.device)), rounding)
+    elif step.device.type == "cpu" and fast == "auto":
+        faster = checked("The int8 step", lambda: NativeStep(step.network), INT8_TOLERANCE)
+    return faster or step
+
+
+def _require_agreement(step: T, expected: Tensor, tolerance: float) -> T:
+    errors = (_probe(step, expected.shape[1]) - expected).norm(dim=1) / expected.norm(dim=1)
+    if not errors.max() <= tolerance:
+        raise UnsupportedError(f"its logits differ from the reference's by {errors.max():.1%}")
     return step
 
 
-def probe(step: Step, vocabulary: int) -> Tensor:
+def _probe(step: Step, vocabulary: int) -> Tensor:
     """Logits from each kind of read: a batch, a tree, and single tokens."""
     tokens = [(index * 97 + 261) % vocabulary for index in range(PROBE_TOKENS)]
     cache = step.new_cache(PROBE_TOKENS)
@@ -64,16 +68,3 @@ def probe(step: Step, vocabulary: int) -> Tensor:
     ]
     logits = torch.cat(reads)
     return logits - logits.mean(dim=1, keepdim=True)
-
-
-def _checked(name: str, build: Callable[[], T], expected: Tensor, tolerance: float) -> T | None:
-    try:
-        step = build()
-        errors = (probe(step, expected.shape[1]) - expected).norm(dim=1) / expected.norm(dim=1)
-        if not errors.max() <= tolerance:
-            raise UnsupportedError(f"its logits differ from the reference's by {errors.max():.1%}")
-    except Exception as error:  # Whatever a new library or driver raises, a slower step works.
-        reason = error if isinstance(error, UnsupportedError) else repr(error)
-        logger.warning("%s is not used, so replies will be slower: %s", name, reason)
-        return None
-    return step

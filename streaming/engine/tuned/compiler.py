@@ -29,4 +29,6 @@ def load_kernels() -> ctypes.CDLL:
         reason = next((line for line in error.stderr.splitlines() if "error" in line), error)
         raise UnsupportedError(f"the kernels did not compile: {reason}") from error
     except OSError as error:
-        raise UnsupportedError(f"the kernels need a C compiler: {error}") from error
+        raise UnsupportedError(
+            f"the kernels need a C compiler and a usable TMPDIR: {error}"
+        ) from error

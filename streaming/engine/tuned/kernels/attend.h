@@ -33,7 +33,7 @@ typedef struct {
     const float *head_norm; // [heads + kv_heads, head_dim], or NULL
 } Memory;
 
-// What a query took from one span: the sum of e^(score - top) * value, and of e^(score - top).
+// A query's top score in one span, and its sum of e^(score - top) there.
 typedef struct {
     float top, total;
 } Softmax;
@@ -41,7 +41,7 @@ typedef struct {
 // A row is a token's query for one head of a group: rows = count * heads / kv_heads.
 typedef struct {
     float *queries;   // [kv_heads, rows, head_dim]
-    float *mixed;     // [kv_heads, spans, rows, head_dim]
+    float *mixed;     // [kv_heads, spans, rows, head_dim]: sums of e^(score - top) * value
     Softmax *softmax; // [kv_heads, spans, rows]
 } Partials;
 
@@ -131,7 +131,7 @@ TILE void product(const float *a, int a_stride, const Half *b, int depth, int wi
 static Softmax weigh(const Batch *batch, int token, int first, float *scores) {
     int size = smaller(SPAN, batch->end - first), unshared = batch->end - batch->shared;
     const bool *visible = batch->visible + (size_t)token * unshared;
-    for (int i = batch->shared > first ? batch->shared - first : 0; i < SPAN; i++)
+    for (int i = larger(batch->shared - first, 0); i < SPAN; i++)
         if (i >= size || !visible[first + i - batch->shared]) scores[i] = -INFINITY;
 
     Floats tops = splat(-FLT_MAX), totals = splat(0);
@@ -160,11 +160,12 @@ static void attend_span(const Geometry *g, const Batch *batch, const Memory *mem
         int height = smaller(TILE_ROWS, rows - row);
         const float *queries = partials->queries + (kv_head * rows + row) * dim;
         float *mixed = partials->mixed + (part + row) * dim;
+        Softmax *softmax = partials->softmax + part + row;
         if (height == 3) product(queries, dim, keys, dim, SPAN, 3, keys, scores);
         else if (height == 2) product(queries, dim, keys, dim, SPAN, 2, keys, scores);
         else product(queries, dim, keys, dim, SPAN, 1, keys, scores);
         for (int r = 0; r < height; r++)
-            partials->softmax[part + row + r] = weigh(batch, (row + r) / group, first, scores + r * SPAN);
+            softmax[r] = weigh(batch, (row + r) / group, first, scores + r * SPAN);
         if (height == 3) product(scores, SPAN, values, size, dim, 3, next_keys, mixed);
         else if (height == 2) product(scores, SPAN, values, size, dim, 2, next_keys, mixed);
         else product(scores, SPAN, values, size, dim, 1, next_keys, mixed);

@@ -37,7 +37,7 @@ static void quantise(const float *x, InputGroup *out) {
     // Magnitudes order as their bits do, and NaN comes last, so it reaches the logits.
     int32_t bits[GROUP], most = 0;
     memcpy(bits, x, sizeof bits);
-    for (int i = 0; i < GROUP; i++) most = (bits[i] & INT32_MAX) > most ? bits[i] & INT32_MAX : most;
+    for (int i = 0; i < GROUP; i++) most = larger(most, bits[i] & INT32_MAX);
     float largest;
     memcpy(&largest, &most, sizeof largest);
 
@@ -93,6 +93,7 @@ TILE void multiply_tile(const WeightBlock *panel, const InputGroup *tile, int gr
     }
 }
 
+// Fill in PANEL columns of out[count, outputs], fetching the next weights meanwhile.
 static void multiply_panel(const Projection *p, int index, const InputGroup *tiles, int count,
                            bool add, float *out) {
     int groups = divide_up(p->inputs, GROUP), first = index * PANEL;
@@ -120,6 +121,7 @@ static void multiply_panel(const Projection *p, int index, const InputGroup *til
     }
 }
 
+// Inputs are kept in tiles: [count / TILE_TOKENS, groups, TILE_TOKENS].
 static size_t tiles_size(const Projection *p, int count) {
     return sizeof(InputGroup) * divide_up(p->inputs, GROUP) * (count + TILE_TOKENS);
 }
@@ -130,8 +132,8 @@ static void project(const Projection *p, float eps, const float *x, int count, b
     int groups = divide_up(p->inputs, GROUP), width = p->gated ? 2 * p->inputs : p->inputs;
 #pragma omp for schedule(static) nowait
     for (int token = 0; token < count; token++) {
-        int column = token % TILE_TOKENS;
-        prepare_input(p, eps, x + (size_t)token * width, tiles + (token - column) * groups + column);
+        InputGroup *tile = tiles + token / TILE_TOKENS * groups * TILE_TOKENS;
+        prepare_input(p, eps, x + (size_t)token * width, tile + token % TILE_TOKENS);
     }
     meet(barrier);
 #pragma omp for schedule(static) nowait

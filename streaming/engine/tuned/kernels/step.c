@@ -97,7 +97,8 @@ bool run_layers(const Network *net, const Cache *cache, float *hidden, const int
 
     int size = divide_up(total, divide_up(total, BATCH)); // even batches, with no short last one
     for (int first = 0; first < total; first += size) {
-        Batch batch = make_batch(parents, first, smaller(first + size, total), cache->length, &scratch);
+        int last = smaller(first + size, total);
+        Batch batch = make_batch(parents, first, last, cache->length, &scratch);
         float *rows = hidden + (size_t)first * net->head.inputs;
         Barrier barrier = {0};
 #pragma omp parallel num_threads(threads)

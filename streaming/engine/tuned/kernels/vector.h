@@ -20,6 +20,7 @@ typedef __m256 Floats;
 typedef uint16_t Half;
 
 static inline int smaller(int a, int b) { return a < b ? a : b; }
+static inline int larger(int a, int b) { return a > b ? a : b; }
 static inline int divide_up(int a, int b) { return (a + b - 1) / b; }
 
 static inline Floats splat(float x) { return _mm256_set1_ps(x); }
