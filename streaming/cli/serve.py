@@ -1,7 +1,7 @@
 """`longplay serve`: the handler's route and the OpenAI routes over HTTP."""
 
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from streaming.errors import LongplayError
-from streaming.home import bundled_root
+from streaming.home import project_root
+from streaming.serve.cluster import joined_cluster, private_cluster
 
 if TYPE_CHECKING:
     from streaming.settings import Settings
@@ -60,17 +61,23 @@ def serve(
             "or pass --proxy-auth if a proxy in front of it checks a key",
         )
     settings = read_settings(character, model)
-    listener = listen(host, port)
-    port = listener.getsockname()[1]
-    if replicas or ray_address:
-        listener.close()  # It was free. Ray's proxy takes it from here.
-        server = _under_ray(settings, key, max_queue, replicas or 1, (host, port), ray_address)
-    else:
-        from streaming.serve.single import one_replica
-
-        server = one_replica(settings, listener, key, max_queue)
+    # On a cluster that exists, Ray Serve's proxy may rightly hold the port already.
+    listener = listen(host, 0 if ray_address else port)
+    port = port or listener.getsockname()[1]
     typer.echo(f"Loading the model for {url_of(host, port)}")
-    with server, until_stopped():
+    with listener, ExitStack() as running:
+        if replicas or ray_address:
+            running.enter_context(_cluster(ray_address, replicas or 1))
+            from streaming.serve.replicas import many_replicas
+
+            listener.close()  # The proxy takes the port from here.
+            server = many_replicas(settings, replicas or 1, host, port, key, max_queue)
+        else:
+            from streaming.serve.single import one_replica
+
+            server = one_replica(settings, listener, key, max_queue)
+        running.enter_context(server)
+        running.enter_context(until_stopped())
         typer.echo("Ready. Ctrl+C stops the server once its turns are done.")
         while True:
             time.sleep(60)
@@ -82,24 +89,14 @@ def read_settings(character: Path | None, model: str | None) -> "Settings":
     from streaming.story.characters import hosted_card
     from streaming.story.status import parse_panel
 
-    root = Path.cwd() if Path("model_card").is_dir() else bundled_root()
-    settings = load_settings(root, character=character, model=model)
+    settings = load_settings(project_root(), character=character, model=model)
     parse_panel(hosted_card(settings).longplay.get("status"))  # Fail before the long download.
     return settings
 
 
-def _under_ray(
-    settings: "Settings",
-    key: str | None,
-    max_queue: int,
-    count: int,
-    at: tuple[str, int],
-    address: str | None,
-) -> AbstractContextManager[None]:
+def _cluster(address: str | None, replicas: int) -> AbstractContextManager[None]:
     if find_spec("ray") is None:
         raise LongplayError(
             "missing_extra", "replicas need Ray Serve; run `pip install '.[ray]'` in the checkout"
         )
-    from streaming.serve.replicas import Blueprint, replicated
-
-    return replicated(Blueprint(settings, key, max_queue), count, *at, address)
+    return joined_cluster(address) if address else private_cluster(replicas)

@@ -52,7 +52,7 @@ def _guarded_routes(replica: Replica) -> APIRouter:
     async def generate(request: Request) -> Response:
         """Answer as the hosted handler does, or with server-sent events if `stream` is true."""
         body = await read_object(request, MAX_REQUEST_BYTES)
-        if request.query_params:  # the hosted container reads these too
+        if request.query_params:  # The hosted container reads these too.
             body.setdefault("parameters", dict(request.query_params))
         return hub.generate(replica, body)
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from streaming.errors import LongplayError, explain
 from streaming.parameters import MAX_NEW_TOKENS
@@ -51,7 +51,7 @@ class TextPart(BaseModel):
 
 class ChatMessage(BaseModel):
     role: Literal["system", "developer", "user", "assistant", "tool"]
-    content: list[TextPart] | Text | None = None
+    content: Annotated[list[TextPart], Field(fail_fast=True)] | Text | None = None
     name: Text | None = None
 
     @property
@@ -71,7 +71,7 @@ class TextFormat(BaseModel):
 
 class ObjectFormat(BaseModel):
     type: Literal["json_object"]
-    value: dict[str, Any] = {"type": "object"}  # where huggingface_hub puts a schema
+    value: dict[str, Any] = {"type": "object"}  # Where huggingface_hub puts a schema.
 
 
 class SchemaFormat(BaseModel):
@@ -89,9 +89,8 @@ class ChatRequest(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     messages: list[ChatMessage] = Field(min_length=1, max_length=MAX_MESSAGES, fail_fast=True)
-    max_tokens: int | None = Field(
-        None, ge=1, validation_alias=AliasChoices("max_tokens", "max_completion_tokens")
-    )
+    max_tokens: int | None = Field(None, ge=1)
+    max_completion_tokens: int | None = Field(None, ge=1)
     n: int = Field(1, ge=1, le=MAX_CHOICES)
     seed: int | None = None
     logprobs: bool = False
@@ -126,15 +125,11 @@ class ChatRequest(BaseModel):
             raise LongplayError("bad_request", "logit_bias: it is not supported; leave it empty")
         if "max_seconds" in extra:
             raise LongplayError("bad_request", "max_seconds: this route cannot resume; use stream")
-        # The owner's default length would cut JSON short, so by default its schema alone ends it.
-        unbounded = MAX_NEW_TOKENS if self.json_schema is not None else None
-        given = {
-            "max_new_tokens": min(self.max_tokens, MAX_NEW_TOKENS)
-            if self.max_tokens
-            else unbounded,
-            "seed": None if self.seed is None else self.seed + choice,
-        }
-        return given | extra
+        most = self.max_completion_tokens or self.max_tokens
+        if self.json_schema is not None:  # The owner's default length would cut JSON short.
+            most = most or MAX_NEW_TOKENS
+        seed = None if self.seed is None else self.seed + choice
+        return {"max_new_tokens": most and min(most, MAX_NEW_TOKENS), "seed": seed} | extra
 
     def chat(self) -> tuple[str | None, list[Message]]:
         """The system text, if the client opens with any, and the messages after it, in order.
@@ -143,8 +138,9 @@ class ChatRequest(BaseModel):
         what the model answers, so it stays in the chat whatever its role.
         """
         messages = _spoken(self.messages)
-        if not messages:
-            raise LongplayError("empty_message", "no message has any text; write something")
+        last = self.messages[-1]
+        if not messages or (last.role == "user" and not last.text.strip()):
+            raise LongplayError("empty_message", "the last message has no text; write something")
         if messages[0]["role"] != "system":
             return None, messages
         head = next((i for i, m in enumerate(messages) if m["role"] != "system"), len(messages) - 1)

@@ -57,7 +57,7 @@ class Scheduler:
 
     async def _advance(self, work: Work[T], emit: Callable[[T], None]) -> None:
         def step() -> list[T | None]:
-            return list(islice(work, 1))  # a future cannot carry StopIteration
+            return list(islice(work, 1))  # A future cannot carry StopIteration.
 
         async with self._slots:
             self.running += 1
