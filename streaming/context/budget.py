@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from streaming.errors import LongplayError
 from streaming.settings import Settings
 
 
@@ -27,6 +28,8 @@ def discard_for(settings: Settings, window: int) -> int:
 def budget_for(settings: Settings, window: int, sink: int, lore: int) -> Budget:
     """`sink` and `lore` are the tokens of the persona's sink and of its budget for keyed lore."""
     if settings.reserve is not None:
+        if settings.reserve >= window:
+            raise LongplayError("bad_settings", f"reserve must be less than the window, {window}")
         return Budget(window, sink, settings.reserve)
     wanted = min(window // 8 + settings.recall_tokens + lore, window // 2)
     # Under a very long persona, the reserve gives way so that some history stays in view.

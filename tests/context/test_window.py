@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from streaming.context.budget import budget_for
 from streaming.context.window import Policy, Window
+from streaming.errors import LongplayError
 from streaming.settings import Settings
 
 POLICY = Policy(budget=100, ceiling=1000, discard=30, narrations=2)
@@ -37,3 +39,8 @@ def test_the_default_reserve():
     assert budget_for(Settings(), 1024, sink=100, lore=256).reserve == 512
     assert budget_for(Settings(), 2048, sink=1400, lore=256).turns == 324
     assert budget_for(Settings(reserve=600), 2048, sink=1400, lore=256).reserve == 600
+
+
+def test_a_reserve_that_leaves_no_window_is_refused():
+    with pytest.raises(LongplayError, match=r"^bad_settings: reserve"):
+        budget_for(Settings(reserve=2048), 2048, sink=300, lore=0)
