@@ -31,7 +31,7 @@ format: .venv/.tests
 	touch $@
 
 .venv/.tests: .venv/.runs
-	$(BIN)/pip install -c constraints/dev.txt -e '.[dev,ray]'
+	$(BIN)/pip install -c constraints/dev.txt -e '.[dev,ray,teach]'
 	touch $@
 
 # In two steps, as the container does it, and then a check that the second changed no pin.

@@ -8,6 +8,7 @@ from streaming.cli import card
 from streaming.cli.chat import chat
 from streaming.cli.deploy import deploy
 from streaming.cli.serve import serve
+from streaming.cli.teach import teach
 from streaming.errors import LongplayError
 
 app = typer.Typer(
@@ -19,6 +20,7 @@ app.command()(chat)
 app.command()(serve)
 app.add_typer(card.app, name="card")
 app.command()(deploy)
+app.command()(teach)
 
 
 def main() -> None:

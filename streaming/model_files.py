@@ -1,0 +1,28 @@
+"""The files that go with a model's weights, in a form that the hosted container reads."""
+
+import json
+from pathlib import Path
+
+from streaming.errors import LongplayError
+
+TOKENIZER_CONFIG = "tokenizer_config.json"
+COMPANIONS = (
+    *("generation_config.json", "LICENSE*", "NOTICE*"),
+    *("tokenizer*", "*.model", "*.tiktoken", "vocab.*", "merges.txt", "chat_template.*"),
+    *("added_tokens.json", "special_tokens_map.json"),
+)
+
+
+def for_transformers_4(file: Path) -> Path | bytes:
+    """A local install has transformers 5, which saves a tokenizer under names that the container's
+    version 4 does not know. Its tokenizer.json is whole, so the generic class serves in both."""
+    try:
+        config = dict(json.loads(file.read_bytes()))
+    except (TypeError, ValueError) as error:
+        raise LongplayError("bad_model", f"{file} is no JSON object ({error})") from None
+    if config.get("backend") != "tokenizers" or "auto_map" in config:
+        return file
+    config["tokenizer_class"] = "PreTrainedTokenizerFast"
+    if isinstance(config.get("extra_special_tokens"), list):
+        config["additional_special_tokens"] = config.pop("extra_special_tokens")
+    return json.dumps(config, indent=2).encode()

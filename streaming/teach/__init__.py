@@ -1,0 +1,1 @@
+"""Tune a character's voice and facts into a model's weights."""

@@ -1,0 +1,88 @@
+"""Facts as question and answer, from CSV or JSON Lines."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from streaming.teach.files import bad_file, checked, json_objects, place, read_lines
+
+MAX_FACTS = 10_000
+
+_DELIMITERS = ",;\t|"
+_NEEDED = ("question", "answer")
+_COLUMNS = (*_NEEDED, "rephrase")
+
+Record = tuple[str, dict[str, Any]]
+
+
+class Fact(BaseModel):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    question: Annotated[str, Field(min_length=1)]
+    answer: Annotated[str, Field(min_length=1)]
+    rephrase: str = ""  # Only ever asked, never taught.
+    where: str = ""
+
+
+def read_facts(file: Path) -> list[Fact]:
+    lines = read_lines(file)
+    is_json = file.suffix.lower() in (".jsonl", ".ndjson", ".json")
+    facts: dict[str, Fact] = {}
+    for where, record in json_objects(file, lines) if is_json else _csv_records(file, lines):
+        values = {_name(key): value for key, value in record.items() if value not in ("", None)}
+        fact = checked(Fact, values | {"where": where}, where)
+        first = facts.setdefault(" ".join(fact.question.casefold().split()), fact)
+        if first.answer != fact.answer:
+            raise bad_file(where, f"this question has another answer in {first.where}; keep one")
+        if len(facts) > MAX_FACTS:
+            raise bad_file(file, f"the limit is {MAX_FACTS:,} facts; put the rest in a lorebook")
+    if not facts:
+        raise bad_file(file, "it holds no facts; add a question and its answer")
+    return list(facts.values())
+
+
+def _csv_records(file: Path, lines: list[str]) -> Iterator[Record]:
+    above, delimiter = _find_header(file, lines)
+    rows = _rows(file, lines, above, delimiter)
+    where, cells = next(rows)
+    header = list(map(_name, cells))
+    if twice := [name for name in _COLUMNS if header.count(name) > 1]:
+        raise bad_file(where, f"two columns are named {twice[0]}; keep one")
+    for where, cells in rows:
+        if len(cells) > len(header):
+            raise bad_file(
+                where, f"it has more cells than the header; quote any text with {delimiter!r} in it"
+            )
+        if cells and list(map(_name, cells)) != header:  # Joined files repeat it.
+            yield where, dict(zip(header, cells, strict=False))
+
+
+def _find_header(file: Path, lines: list[str]) -> tuple[int, str]:
+    """The header's index, since a title may come first, and the delimiter that it uses."""
+    for index, line in enumerate(lines[:100]):
+        for delimiter in _DELIMITERS:
+            if set(_NEEDED) <= set(map(_name, line.split(delimiter))):
+                return index, delimiter
+    raise bad_file(place(file, 1), "no header names the columns question and answer; add one")
+
+
+def _rows(
+    file: Path, lines: list[str], above: int, delimiter: str
+) -> Iterator[tuple[str, list[str]]]:
+    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    where = place(file, above + 1)
+    try:
+        for cells in reader:
+            while cells and not cells[-1].strip():
+                cells.pop()
+            yield where, [cell.strip() for cell in cells]
+            where = place(file, above + reader.line_num + 1)
+    except csv.Error as error:
+        raise bad_file(where, f"{error}; check the quotation marks in this row") from None
+
+
+def _name(column: str) -> str:
+    return column.strip().strip('"').strip().casefold()

@@ -1,0 +1,110 @@
+"""One run of `longplay teach`, from checked files to a folder of weights."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from streaming.engine.loading import load_engine
+from streaming.engine.step import PlainStep
+from streaming.errors import LongplayError
+from streaming.settings import Settings
+from streaming.teach.chats import Chat
+from streaming.teach.course import Course, steps_for
+from streaming.teach.exam import examine, table
+from streaming.teach.examples import Example, Script
+from streaming.teach.export import write_model
+from streaming.teach.facts import Fact
+from streaming.teach.material import gather
+from streaming.teach.phrases import phrases_for
+from streaming.teach.reader import Reader
+from streaming.teach.student import ANSWER_TOKENS, Student
+from streaming.teach.training import LEARNING_RATE, Trainer
+from streaming.teach.variants import NearMisses
+from streaming.teach.workshop import Workshop
+
+SAVE_EVERY = 5  # Steps.
+
+
+class Lesson:
+    """Building one loads the model and lays out the examples. A `Run` teaches them."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        facts: Sequence[Fact],
+        chats: Sequence[Chat],
+        steps: int | None = None,
+    ) -> None:
+        self.engine = load_engine(settings.model_copy(update={"fast": "off"}))
+        self.model = cast(PlainStep, self.engine.step).model
+        self.script = Script(self.engine, settings)
+        self.material = gather(self.script, facts, chats)
+        self.steps = steps or steps_for(self.material)
+
+    def fingerprint(self) -> str:
+        """Of all that a step depends on. The weights count too: a folder's may be replaced."""
+        material = self.material
+        digest = hashlib.sha256(repr((self.engine.name, self.engine.window, self.steps)).encode())
+        digest.update(repr((self.script.persona.sink, self.script.persona.greetings)).encode())
+        replies = (reply.example for reply in (*material.card_replies, *material.replies))
+        for example in (*material.questions, *replies):
+            digest.update(repr(example).encode())
+        for weight in self.model.parameters():
+            digest.update(repr(weight.flatten()[:16].tolist()).encode())
+        return digest.hexdigest()
+
+
+class Run:
+    """A lesson under way. It takes up where `workshop` says that the last one stopped."""
+
+    def __init__(self, lesson: Lesson, workshop: Workshop) -> None:
+        material, script = lesson.material, lesson.script
+        if not (material.facts or material.replies or material.card_replies):
+            raise LongplayError(
+                "nothing_to_teach", "give --facts or --chats, or a card with example dialogue"
+            )
+        self._lesson = lesson
+        self._workshop = workshop
+        self._fingerprint = lesson.fingerprint()
+        saved = workshop.saved(self._fingerprint)
+
+        phrases = phrases_for(script.persona.language)
+        self._unseen = phrases.unseen
+        held = phrases.unrelated + ([] if material.replies else phrases.small_talk)
+        self.student = Student(lesson.model, lesson.engine, list(map(script.prompt, held)))
+        embeddings = lesson.model.get_input_embeddings().weight.detach()
+        near_misses = NearMisses(material.facts, lesson.engine.vocabulary, embeddings)
+        old_answers = dict(zip(held, self.student.answers, strict=True))
+        self.course = Course(material, script, phrases, near_misses, old_answers)
+        self._trainer = Trainer(
+            self.student.adapted, self.student.reader, lesson.steps, LEARNING_RATE
+        )
+        if saved is not None:
+            self._trainer.restore(saved)
+
+    @property
+    def done(self) -> int:
+        return self._trainer.done
+
+    def train(self) -> Iterator[float]:
+        """Yields the loss of each step."""
+        while self.done < self._lesson.steps:
+            loss = self._trainer.step(self.course.tasks(self.done))
+            if self.done % SAVE_EVERY == 0 or self.done == self._lesson.steps:
+                self._workshop.save(self._fingerprint, self._trainer.state())
+            yield loss
+
+    def finish(self) -> list[tuple[str, str, str, str]]:
+        """Merge the adapter, write the model, and return the before-and-after table."""
+        lesson, reader = self._lesson, self.student.reader
+        prompts = list(map(lesson.script.prompt, self._unseen))
+        with self.student.as_before():
+            answers = reader.write(prompts, ANSWER_TOKENS, lesson.engine.end_tokens)
+            old_answers = list(map(Example, prompts, answers))
+            before = examine(reader, lesson.material, old_answers)
+        model = self.student.merged()
+        # The trunk is read afresh, so that the table does not take the shields on trust.
+        rows = table(before, examine(Reader(model, reader.trunk), lesson.material, old_answers))
+        with self._workshop.publishing() as folder:
+            write_model(folder, model, lesson.engine.name, rows)
+        return rows
