@@ -89,7 +89,6 @@ class Persona:
     status: tuple[StatusField, ...] = ()
     card: dict[str, Any] = field(default_factory=dict)
     portrait: str | None = None
-    language: str = "en"
     warnings: tuple[str, ...] = ()
 
 

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any, get_args
 
 from page.calls import BlindVerb, Call, Scene
-from page.chat import Chat, load_chat, make_patch
+from page.chat import load_chat, make_patch
 from page.config import Config
 from page.director import Director
 from page.endpoint import Endpoint
@@ -27,7 +27,7 @@ class Bridge:
         self._config = config
         self._endpoint = endpoint
         self._rate = RateLimit(config.visitor_rate, config.total_rate)
-        self._running: dict[str, asyncio.Task[None]] = {}  # by tab
+        self._running: dict[str, asyncio.Task[bool]] = {}  # by tab
 
     async def frames(
         self, call: Call, form: Mapping[str, Any], words: Words, *, tab: str, visitor: str
@@ -49,9 +49,9 @@ class Bridge:
             while not (await asyncio.wait([task], timeout=FRAME_SECONDS))[0]:
                 if scene != projector.last:
                     yield projector.frame(scene, done=False)
-            if not task.cancelled():
-                task.result()  # a fault of our own must surface
-            yield projector.frame(replace(scene, busy=False, waking=None), done=True)
+            completed = not task.cancelled() and task.result()
+            final = replace(scene, busy=False, waking=None)
+            yield projector.frame(final, done=True, completed=completed)
         finally:
             task.cancel()  # the visitor has left, so the owner stops paying
             if self._running.get(tab) is task:
@@ -62,13 +62,15 @@ class Bridge:
             task.cancel()
 
 
-async def _perform(director: Director, call: Call, form: Mapping[str, Any]) -> None:
+async def _perform(director: Director, call: Call, form: Mapping[str, Any]) -> bool:
     try:
         if call.stale and call.command.do not in get_args(BlindVerb):
             raise PageError("stale")
         await director.run(call.command, form)
     except PageError as error:
         director.scene.notice = error.notice
+        return False
+    return True
 
 
 class _Projector:
@@ -77,10 +79,11 @@ class _Projector:
         self._call = call
         self._stored = start.chat
         self._painter = Painter(words, call.shelf)
-        # The form is the visitor's to type in, and is filled only when it may show another chat.
-        self._form_of: Chat | None = None if call.stale or call.command.do == "open" else start.chat
+        # The form is the visitor's to type in, and is filled only when it may be out of date.
+        outdated = call.stale or call.command.do in ("open", "introduce")
+        self._form_of = None if outdated else start.chat
 
-    def frame(self, scene: Scene, *, done: bool) -> Frame:
+    def frame(self, scene: Scene, *, done: bool, completed: bool = False) -> Frame:
         chat = scene.chat
         frame: Frame = dict(self._painter.changes(scene))
         if chat and (self._form_of is None or self._form_of.id != chat.id):
@@ -94,6 +97,7 @@ class _Projector:
         report = {
             "number": self._call.number,
             "done": done,
+            "completed": completed,  # neither stopped nor refused
             "busy": scene.busy,
             "id": chat and chat.id,
             "patch": chat and make_patch(self._stored, chat),

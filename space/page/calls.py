@@ -24,6 +24,7 @@ Verb = Literal[
     "set",
     "lock",
     "configure",
+    "introduce",
 ]
 
 

@@ -29,7 +29,6 @@ def read_character(description: Description, *, own: bool) -> Character:
         greetings=persona.greetings,
         fields=persona.status,
         portrait=_shrink(persona.portrait) if persona.portrait else "",
-        language=persona.language,
         card=persona.card if own else None,
         replaceable=description.limits.allow_characters,
     )

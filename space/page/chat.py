@@ -54,7 +54,6 @@ class Character:
     greetings: tuple[str, ...] = ()
     fields: tuple[StatusField, ...] = ()
     portrait: Annotated[str, Field(pattern=r"^(data:image/webp;base64,[\w+/=]+)?$")] = ""
-    language: str = "en"
     card: dict[str, Any] | None = None  # a visitor's own; None for the endpoint's character
     replaceable: bool = True  # whether the endpoint takes visitors' cards
 

@@ -57,6 +57,8 @@ class Director:
                 await self._edit(chat, command)
             case "configure":
                 await self._configure(chat, load_profile(form))
+            case "introduce":
+                await self._configure(chat, replace(chat.profile, name=command.text.strip()))
             case _:
                 self.scene.chat = self._change(chat, command)
 
@@ -110,9 +112,10 @@ class Director:
         title = PurePath(command.name).stem[:MAX_NAME_CHARS]
         chat = await asyncio.to_thread(read_jsonl, data, title, current.character, current.profile)
         self.scene.chat, self.scene.shown = chat, FIRST_SHOWN
-        self.scene.notice = Notice(
-            "imported", {"count": len(chat.messages), "name": chat.character.name}
-        )
+        self.scene.notice = Notice("imported", {"name": chat.character.name})
+        if chat.profile.name != current.profile.name:  # the panel's labels may hold it
+            self._spend()
+            await self._refresh(chat)
 
     async def _edit(self, chat: Chat, command: Command) -> None:
         most = self.config.message_chars

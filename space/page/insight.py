@@ -19,7 +19,9 @@ class Insight:
 
     @property
     def tokens_per_second(self) -> float:
-        return 1000 * self.usage.generated_tokens / max(self.usage.total_ms, 1)
+        """Over all the turn's actions, from its first token on."""
+        milliseconds = self.usage.total_ms - (self.usage.first_token_ms or 0)
+        return 1000 * max(self.usage.generated_tokens - 1, 0) / max(milliseconds, 1)
 
 
 def take_insight(answer: Answer, window: int) -> Insight:

@@ -81,7 +81,7 @@ class Layout:
         with self._fold("story"):
             self._textbox("note", most, lines=2)
             self._textbox("facts", most, lines=3)
-        with self._fold("you"):
+        with self._fold("who"):
             self._textbox("name", MAX_NAME_CHARS, max_lines=1)
             self._textbox("description", most, lines=3)
 

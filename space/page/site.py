@@ -79,10 +79,10 @@ def launch(config: Config) -> None:
     css = "".join(path.read_text(encoding="utf-8") for path in sorted(_STATIC.glob("*.css")))
     # Text is escaped wherever it is drawn. Were a place ever missed, no image could call home.
     policy = """<meta http-equiv="Content-Security-Policy" content="img-src 'self' data:">"""
-    # Both come with Gradio, so no font is fetched from elsewhere. Naming the serif declares it.
-    sans, serif = gr.themes.LocalFont("IBM Plex Sans"), gr.themes.LocalFont("Lora")
+    # It comes with Gradio, so nothing is fetched from elsewhere. Its weight 600 lacks most letters.
+    font = gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700))
     build(config).launch(
-        theme=gr.themes.Base(primary_hue="orange", font=[sans, "system-ui", serif]),
+        theme=gr.themes.Base(primary_hue="orange", font=[font, "system-ui", "sans-serif"]),
         head=f"{policy}<style>{css}</style>",
         favicon_path=_STATIC / "favicon.svg",
         footer_links=[],

@@ -3,6 +3,7 @@
 What SillyTavern has no place for travels under the key `longplay`, which it keeps and ignores.
 """
 
+import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -162,7 +163,7 @@ def read_jsonl(data: bytes, title: str, character: Character, profile: Profile) 
 
 def _read_lines(data: bytes) -> tuple[_Header, list[_Line]]:
     try:
-        text = data.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise PageError("not_utf8") from None
     if text.count("\n") > MAX_LINES:
@@ -179,7 +180,7 @@ def _read_lines(data: bytes) -> tuple[_Header, list[_Line]]:
         except ValidationError as error:
             fault = error.errors()[0]
             where = ".".join(str(key) for key in fault["loc"])
-            detail = f"{where}: {fault['msg']}" if where else fault["msg"]
+            detail = f"{where}: {fault['msg']}" if where else fault["msg"].replace("line 1 ", "")
             raise PageError("bad_line", detail[:300], line=number) from None
     if header is None or not (lines or header.user_name or header.chat_metadata):
         raise PageError("not_a_chat")

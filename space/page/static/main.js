@@ -21,24 +21,33 @@ export async function start({ props, watch, call, halt }) {
   document.addEventListener("change", onChange);
   document.addEventListener("submit", onSubmit);
   document.addEventListener("keydown", onKey);
-  // A lost server fires no event. The only sign of it is Gradio's toast.
-  new MutationObserver(() => session.setLost(document.querySelector(".toast-body.error") !== null))
-    .observe(document.body, { childList: true, subtree: true });
+  const changes = { childList: true, subtree: true, attributeFilter: ["value"] };
+  new MutationObserver(onRedraw).observe(document.body, changes);
   addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
 
   while (!composer.box()) await new Promise(requestAnimationFrame); // Gradio mounts piecemeal
   composer.keepDrafts();
-  if (matchMedia("(hover: hover)").matches) composer.box().focus();
+  composer.offerFocus();
   await run({ do: "open" });
 }
 
 async function run(command) {
   if (CHANGES_CHAT.includes(command.do)) showDrawer("");
+  if ([...CHANGES_CHAT, "send"].includes(command.do)) composer.scrollToEnd();
   const report = await session.run(command);
   if (report?.draft) composer.giveBack(report.draft);
   if (report?.download) files.download(report.download);
-  if (report && CHANGES_CHAT.includes(command.do)) document.querySelector("#scroll").scrollTo(0, 0);
+  composer.offerFocus();
   return report;
+}
+
+function onRedraw() {
+  // A lost server fires no event. The only sign of it is Gradio's toast.
+  session.setLost(document.querySelector(".toast-body.error") !== null);
+  // Gradio redraws in place, and sets a list's value before its options.
+  for (const list of document.querySelectorAll("#panel select")) {
+    if (list.selectedIndex < 0) list.value = list.getAttribute("value");
+  }
 }
 
 const commandOf = (element) => JSON.parse(element.dataset.command);

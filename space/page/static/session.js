@@ -4,7 +4,7 @@
 import * as store from "./store.js";
 
 const TURNS = ["send", "retry", "continue"];
-const TYPED = ["configure", "set", "rename"];
+const TYPED = ["configure", "introduce", "set", "rename"];
 const SAVE_MILLISECONDS = 1000;
 
 const flag = (name, value) => document.body.toggleAttribute(`data-${name}`, value);
@@ -40,12 +40,18 @@ export class Session {
     this.#waiting.push(command);
     flag("working", true);
     const result = this.#last.then(() => this.#perform(command, onSave));
-    this.#last = result.catch(reportError).then(() => {
+    this.#last = result.catch(reportError).then((report) => {
       this.#waiting.shift();
       flag("busy", false);
       flag("working", this.#waiting.length > 0);
+      return report;
     });
-    return this.#last.then(() => result);
+    return this.#last;
+  }
+
+  /** Gives the last report once all commands so far have run. */
+  idle() {
+    return this.#last;
   }
 
   async remove(id) {

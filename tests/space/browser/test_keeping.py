@@ -12,8 +12,7 @@ def said(visitor):
 
 def test_named_chats_outlast_a_reload(visit):
     ann = visit()
-    ann.unfold("You")
-    ann.page.get_by_label("Your name").fill("Ann")
+    ann.page.get_by_label("What are you called?").fill("Ann")
     ann.say("To the market.")
     market = ann.texts(), ann.status()
     ann.click("New chat")
@@ -26,7 +25,7 @@ def test_named_chats_outlast_a_reload(visit):
     entries = ann.page.locator("#shelf .entry b")
     expect(entries).to_have_text(["The harbour run", "To the market."])
     expect(ann.box).to_have_value("Half a thou")
-    ann.unfold("You")
+    ann.unfold("Who you are")
     expect(ann.page.get_by_label("Your name")).to_have_value("Ann")
     assert said(ann) == ["To the harbour."]
 

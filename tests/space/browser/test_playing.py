@@ -15,7 +15,7 @@ def test_a_whole_turn(visit, model, host):
     expect(ann.last).to_contain_text("Greeting 2/3")
     expect(ann.last.locator(".action")).to_contain_text("I look up from a map")
 
-    for fold in ("Steer the story", "You", "With each message", "Length and samplers"):
+    for fold in ("Steer the story", "Who you are", "With each message", "Length and samplers"):
         ann.unfold(fold)
     ann.page.get_by_label("Your name").fill("Ann")
     ann.page.get_by_label("About you").fill("A mapmaker.")
@@ -133,8 +133,10 @@ def test_a_waking_endpoint_is_waited_for(visit, host):
 
     ann.box.press("Enter")
     expect(ann.notice).to_contain_text("waking up")
+    ann.type("Hello?")
+    expect(ann.notice.first).to_contain_text("will be sent when this turn is done")
     host.asleep = False
-    expect(ann.turns).to_have_count(3)
+    expect(ann.turns).to_have_count(5)
     expect(ann.notice).to_have_count(0)
 
 

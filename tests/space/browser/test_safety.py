@@ -60,6 +60,13 @@ def test_markup_stays_text(visit, host):
     short = "'\"><img src=e onerror=window.ran=1>"
     fields = [
         {"name": short, "label": markup, "type": "choice", "options": [markup, "b"]},
+        {
+            "name": "mood",
+            "label": markup,
+            "type": "choice",
+            "options": ["calm", short],
+            "initial": short,
+        },
         {"name": "path", "type": "text", "max_length": 500, "initial": markup},
         {"name": "n", "type": "int", "prefix": short, "unit": short, "max": 9, "initial": 1},
     ]
@@ -75,6 +82,7 @@ def test_markup_stays_text(visit, host):
     expect(ann.page.get_by_role("heading", level=1)).to_have_text(short)
     ann.settle()
     expect(ann.field("path")).to_have_value(markup)
+    expect(ann.field("mood")).to_have_value(short)  # drawn over a list with other options
     ann.unfold("What the character sees")
     ann.say(f"{short} lamp {markup}")
     assert ann.texts()[1] == f"{short} lamp {markup}"
