@@ -1,5 +1,6 @@
 """Asking a model without sampling: how likely are these continuations, and what fits this mask."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 import torch
@@ -8,44 +9,49 @@ from torch import Tensor
 
 from streaming.context.vocabulary import Tokens
 from streaming.engine.cache import StreamingCache
-from streaming.engine.fields import allowed
-from streaming.engine.step import Step
+from streaming.engine.fields import allowed, text_pattern
+from streaming.engine.loading import Engine
 from streaming.errors import LongplayError
 
+Scores = dict[Tokens, float]
+
 _CHUNK = 256  # Tokens in one pass, which bounds its attention mask and its rows of logits.
+_BYTES_IN_A_CHARACTER = 4  # At most, and each may be a token.
 
 
 class Reader:
     """Continues what a cache holds, and counts the tokens for a turn's usage."""
 
-    def __init__(self, step: Step, cache: StreamingCache) -> None:
+    def __init__(self, engine: Engine, cache: StreamingCache) -> None:
         self.cache = cache
         self.prefilled = self.generated = 0
-        self._step = step
+        self._engine = engine
 
     @property
     def room(self) -> int:
         return self.cache.capacity - self.cache.length
 
     def read(self, tokens: Tokens) -> None:
+        self.prefilled += len(tokens)
         for begin in range(0, len(tokens), _CHUNK):
             self._read(tokens[begin : begin + _CHUNK], rows=())
 
-    def score(self, stem: Tokens, paths: Iterable[Tokens]) -> dict[Tokens, float]:
-        """Log-probabilities after `stem` of `paths` and all their prefixes. `stem` stays cached.
+    def score(self, stem: Tokens, paths: Iterable[Tokens]) -> Scores:
+        """The log-probability after `stem` of each path and prefix. All but its end stays cached.
 
         The paths are read as a tree: a shared prefix is read once, a last token never, and no
         path sees another, so there is no padding to mask.
         """
         self.read(stem[:-1])
         nodes = sorted({path[:n] for path in paths for n in range(1, len(path) + 1)})
-        scores: dict[Tokens, float] = {(): 0.0}
+        scores: Scores = {(): 0.0}
         for batch in _batches(nodes, min(self.room, _CHUNK)):
-            read = sorted({node[:n] for node in batch for n in range(len(node))})
-            index = {node: i for i, node in enumerate(read)}
-            tokens = [(stem + node)[-1] for node in read]
-            parents = [index[node[:-1]] if node else -1 for node in read]
-            logits = self._read(tokens, range(len(read)), parents)  # [len(read), vocabulary]
+            inner = sorted({node[:n] for node in batch for n in range(len(node))})
+            index = {node: i for i, node in enumerate(inner)}
+            tokens = [(node or stem)[-1] for node in inner]
+            parents = [index[node[:-1]] if node else -1 for node in inner]
+            logits = self._read(tokens, range(len(inner)), parents)  # [len(inner), vocabulary]
+            self.prefilled += len(inner)
             rows, columns = [index[node[:-1]] for node in batch], [node[-1] for node in batch]
             steps = _finite(logits[rows, columns] - logits.logsumexp(-1)[rows])
             for node, step in zip(batch, steps.tolist(), strict=True):
@@ -53,40 +59,76 @@ class Reader:
         return scores
 
     def write(self, stem: Tokens, matcher: LLMatcher) -> Tokens:
-        """The greedy text after `stem` up to the grammar's first possible end."""
+        """The greedy text after `stem`, to the grammar's end or to a line's end that it accepts.
+
+        Text that the grammar forces is read in one batch. None of it stays cached.
+        """
+        start, unread = self.cache.length, list(stem)
+        self.prefilled += len(stem)
         written: list[int] = []
-        unread = list(stem)
         while True:
-            forced = matcher.compute_ff_tokens()  # Read in one batch with what came before.
+            forced = matcher.compute_ff_tokens()
             matcher.consume_tokens(forced)
             written += forced
-            if matcher.is_accepting():
+            line_ended = self._engine.vocabulary.bytes_of(written[-1:]).endswith(b"\n")
+            if matcher.is_stopped() or (line_ended and matcher.is_accepting()):
+                self.cache.truncate(start)
                 return tuple(written)
             logits = _finite(self._read(unread + forced)[0].cpu())
-            token = int(logits.where(allowed(matcher, len(logits)), -torch.inf).argmax())
-            matcher.consume_token(token)
-            written.append(token)
-            unread = [token]
+            unread = [int(logits.where(allowed(matcher, len(logits)), -torch.inf).argmax())]
+            matcher.consume_tokens(unread)
+            written += unread
+            self.prefilled += len(forced)
             self.generated += 1
+
+    def line(self, stem: Tokens, pattern: str) -> str:
+        """The rest of the line after `stem`: the model's best text that matches `pattern`."""
+        vocabulary = self._engine.vocabulary
+        # The model may end its answer, its line or its paragraph. If the end that it wants were
+        # masked, it would go on with digits instead.
+        grammar = LLMatcher.grammar_from_regex(f" ?({pattern})\n{{0,2}}")
+        matcher = LLMatcher(vocabulary.guide, grammar, log_level=0)
+        written = self.write(stem, matcher)
+        return vocabulary.text_of([t for t in written if t not in vocabulary.control]).strip()
+
+    def phrase(self, stem: Tokens, max_length: int) -> str:
+        """A line of free text. One that reaches `max_length` loses its unfinished word."""
+        limit = min(max_length, max(1, (self.room - len(stem) - 2) // _BYTES_IN_A_CHARACTER))
+        text = self.line(stem, text_pattern(limit, until='"'))
+        return (text.rsplit(" ", 1)[0] if len(text) == limit else text).rstrip(",.。 ") or text
 
     def _read(
         self, tokens: Sequence[int], rows: Sequence[int] = (-1,), parents: list[int] | None = None
     ) -> Tensor:
         if len(tokens) > self.room:
-            raise LongplayError("prompt_too_long", "a status field does not fit; raise window")
-        self.prefilled += len(tokens)
-        return self._step.read(self.cache, tokens, rows, parents)
+            raise LongplayError(
+                "prompt_too_long",
+                "a status field does not fit in the window; shorten its label, its options or "
+                "the card's status prompt, or raise window",
+            )
+        return self._engine.step.read(self.cache, tokens, rows, parents)
+
+
+def whole_options(scores: Scores, options: Sequence[Tokens]) -> list[float]:
+    """Each option's log-probability, less the share that goes on to spell a longer option."""
+    wholes = []
+    for option in options:
+        size = len(option)
+        longer = {other[: size + 1] for other in options if other[:size] == option} - {option}
+        goes_on = sum(math.exp(scores[node] - scores[option]) for node in longer)
+        wholes.append(scores[option] + math.log(max(1 - goes_on, 1e-6)))
+    return wholes
 
 
 def _batches(nodes: list[Tokens], size: int) -> Iterator[list[Tokens]]:
     """Runs of sorted nodes that take at most `size` tokens to read, ancestors included."""
     batch: list[Tokens] = []
-    read: set[Tokens] = set()
+    inner: set[Tokens] = set()
     for node in nodes:
-        if batch and node[:-1] not in read and len(read) >= size:
+        if batch and node[:-1] not in inner and len(inner) >= size:
             yield batch
-            batch, read = [], set()
-        read.update(node[:n] for n in range(len(node)))
+            batch, inner = [], set()
+        inner.update(node[:n] for n in range(len(node)))
         batch.append(node)
     if batch:
         yield batch
@@ -94,5 +136,5 @@ def _batches(nodes: list[Tokens], size: int) -> Iterator[list[Tokens]]:
 
 def _finite(values: Tensor) -> Tensor:
     if not values.isfinite().all():
-        raise LongplayError("bad_logits", "the model gave NaN or infinity; try another dtype")
+        raise LongplayError("nan_logits", "the model gave NaN or infinity; try a wider dtype")
     return values

@@ -1,34 +1,58 @@
 """The `status` action: the panel's values after a turn."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
-from streaming.engine.fields import PanelProcessor
+from streaming.engine.fields import int_pattern
 from streaming.engine.loading import Engine
-from streaming.engine.reader import Reader
+from streaming.engine.reader import Reader, whole_options
+from streaming.service.judge import Judge
+from streaming.service.probes import options_of
 from streaming.service.turn import Turn
-from streaming.story.status import ChoiceField, IntField, Panel, Value
+from streaming.story import script
+from streaming.story.status import Field, IntField, Panel, TextField, Value
 
 
 class StatusTracker:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self._judge = Judge(engine)
 
     def update(
         self, turn: Turn, panel: Panel, previous: Mapping[str, Value], locked: Collection[str]
     ) -> dict[str, Value]:
-        if not panel.fields:
-            return {}
-        processor = PanelProcessor(self._engine.vocabulary, panel)
-        turn.ask("Write the status of the story now.", room=self._engine.window // 8)
-        reader = Reader(self._engine.step, turn.cache)
-        values = processor.parse(reader.write((), processor.matcher()))
-        turn.count(reader.prefilled - reader.generated, reader.generated)
-        for field in panel.fields:
-            old, new = previous.get(field.name), values[field.name]
-            if old is not None and field.name in locked:
-                values[field.name] = old
-            elif old is not None and isinstance(field, IntField):
-                values[field.name] = field.toward(int(new), int(old))
-            elif old is not None and isinstance(field, ChoiceField):
-                values[field.name] = field.toward(str(new), str(old))
+        """Every field's value, in the panel's order. One that has none yet gets one, even locked."""
+        values = dict(previous)
+        movable = {name: value for name, value in previous.items() if name not in locked}
+        exchange = script.newest_exchange(turn.messages)
+        if movable and exchange:
+            with self._judge.reader(turn.persona) as reader:
+                values |= self._judge.follow(reader, turn.persona, panel, exchange, movable)
+            turn.count(reader.prefilled, reader.generated)
+        if unset := [field for field in panel.fields if field.name not in previous]:
+            values |= self._first_values(turn, panel, unset)
+        return {field.name: values[field.name] for field in panel.fields}
+
+    def _first_values(self, turn: Turn, panel: Panel, fields: Sequence[Field]) -> dict[str, Value]:
+        """These are asked of the chat itself, since the card or any turn may have set the scene."""
+        persona, engine = turn.persona, self._engine
+        request = script.own_request(persona) or script.WORDINGS[persona.language].first_request
+        turn.ask(request, room=engine.window // 16)
+        reader, start = Reader(engine, turn.cache), turn.cache.length
+        values = {}
+        for field in fields:
+            heading = engine.format.character_lead + script.heading(field, panel)
+            values[field.name] = self._first_value(reader, heading, field, persona.language)
+            turn.cache.truncate(start)
+        turn.count(reader.prefilled, reader.generated)
         return values
+
+    def _first_value(self, reader: Reader, heading: str, field: Field, language: str) -> Value:
+        encode = self._engine.vocabulary.encode
+        if isinstance(field, IntField):
+            return int(reader.line(encode(heading), int_pattern(field.min, field.max)))
+        if isinstance(field, TextField):
+            return reader.phrase(encode(heading), field.max_length)
+        options = options_of(field)
+        paths = [encode(f" {field.show(option, language)}") for option in options]
+        scores = whole_options(reader.score(encode(heading), paths), paths)
+        return options[scores.index(max(scores))]

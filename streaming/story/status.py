@@ -46,6 +46,10 @@ def _expanded(text: str, info: ValidationInfo) -> str:
     return regex.sub(rf"[{NOT_IN_A_LINE}]+", " ", info.context(text) if info.context else text)
 
 
+def _within(target: int, start: int, steps: int | None) -> int:
+    return target if steps is None else min(max(target, start - steps), start + steps)
+
+
 _Name = Annotated[str, Rule(min_length=1, max_length=100), AfterValidator(_one_line)]
 _Words = Annotated[str, Rule(max_length=MAX_TEXT), AfterValidator(_expanded)]
 _Number = Annotated[int, Rule(ge=-MAX_INT, le=MAX_INT)]
@@ -89,6 +93,10 @@ class _Field(BaseModel):
     def show(self, value: Value, language: str = "en") -> str:
         return str(value)
 
+    def toward(self, target: Value, previous: Value) -> Value:
+        """The value nearest to `target` that one turn can reach from `previous`."""
+        return target
+
 
 class IntField(_Field):
     type: Literal["int"] = "int"
@@ -112,11 +120,8 @@ class IntField(_Field):
     def show(self, value: Value, language: str = "en") -> str:
         return f"{self.prefix}{value}{self.unit}"
 
-    def toward(self, target: int, previous: int) -> int:
-        """The value nearest to `target` that one turn can reach from `previous`."""
-        if self.max_change is not None:
-            target = min(max(target, previous - self.max_change), previous + self.max_change)
-        return min(max(target, self.min), self.max)
+    def toward(self, target: Value, previous: Value) -> Value:
+        return min(max(_within(int(target), int(previous), self.max_change), self.min), self.max)
 
 
 class ChoiceField(_Field):
@@ -137,12 +142,9 @@ class ChoiceField(_Field):
     def allows(self, value: object) -> bool:
         return value in self.options
 
-    def toward(self, target: str, previous: str) -> str:
-        """The option nearest to `target` that one turn can reach from `previous`."""
-        if self.max_change is None:
-            return target
-        start, end = self.options.index(previous), self.options.index(target)
-        return self.options[min(max(end, start - self.max_change), start + self.max_change)]
+    def toward(self, target: Value, previous: Value) -> Value:
+        end, start = self.options.index(str(target)), self.options.index(str(previous))
+        return self.options[_within(end, start, self.max_change)]
 
 
 class BoolField(_Field):

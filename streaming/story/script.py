@@ -1,0 +1,267 @@
+"""The wording of the status prompts: a game script, in which each scene is followed by its effects.
+
+    # Fay: I buy a lamp for 14 crowns.
+    # Drew: It suits the room.
+    $ crowns -= 14
+
+Small models tell a gain from a loss better in this form than as a question or a word problem.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import dropwhile
+
+from streaming.errors import LongplayError
+from streaming.story.persona import Persona
+from streaming.story.status import Field, IntField, Panel
+from streaming.transcript import Message
+
+OPENING = "```python"
+GAIN, LOSE, SET = " +=", " -=", " ="
+# What a model sets a field to when the scene says nothing of it.
+UNKNOWN = ("same", "unknown", "none", "unchanged")
+
+
+@dataclass(frozen=True)
+class Wording:
+    system: str
+    request: str  # Asks for the script.
+    first_request: str  # Asks the chat itself for a field that has no value yet.
+    narrator: str
+    idle: tuple[tuple[str, str], ...]  # Exchanges in which nothing happens: the user's line first.
+    examples: str
+
+
+_EN_EXAMPLES = """\
+# Ben: I hand over four tokens for the ticket.
+# Ada: Enjoy the ride.
+$ ben's pocket tokens -= 4
+
+# Mo: I push open the door of the chapel and go in.
+# Elke: Take off your hat.
+$ whereabouts = the chapel
+
+# Lia: Here is your parcel.
+# Hugo: *He gives you eleven shells.* For your trouble.
+$ shells += 11
+
+# Ned: What does the kite cost?
+# Suki: Fifteen crowns. Think it over.
+pass
+
+# Ivy: Six hours go by and it starts to hail.
+# Rolf: Get under the awning.
+$ clock hour += 6
+$ sky = hail
+
+# Gus: I forgot your birthday.
+# Mei: *She turns away with a lump in her throat.* It doesn't matter.
+$ mei's temper = hurt
+
+# Fay: I buy a lamp for 14 crowns.
+# Drew: It suits the room.
+$ crowns -= 14
+
+# Zoe: I unlock the gate and dig up thirty gems.
+# Finn: What a haul!
+$ gate locked = False
+$ gems += 30
+
+# Abe: I jump over the wall.
+# Cleo: A thorn scratches you for 9 damage.
+$ life -= 9
+
+# Una: I sell two goats for 75 marks.
+# Piet: They'll be well kept.
+$ goats -= 2
+$ una's funds marks += 75
+
+# Jan: I kept your secret, as I promised.
+# Alma: Then I'll stand by you, whatever comes.
+$ standing with alma = loyal
+
+# Kit: I give Bram three of my stamps.
+# Bram: Thank you! My aunt had 200 of them, you know.
+$ stamps -= 3
+
+# Al: I count what I have left.
+# Nia: Your total is now 40 gems.
+$ gems = 40
+
+# Hal: I eat an apple and my energy returns by 25.
+# Rosa: Better?
+$ energy += 25
+
+# Pia: I pull on my mask and begin picking the lock.
+# Lars: Hurry.
+$ disguised = True
+$ job in hand = picking the lock
+
+# Eve: I put two logs on the fire.
+# Jon: That's cosier.
+$ firewood logs -= 2
+
+# Cal: I spend 120 pesos on a coat.
+# Wyn: Ah, a fine choice, Cal. I was just thinking that the nights are getting cold.
+$ savings pesos -= 120
+
+# Omar: We stay on the island for a fortnight.
+# Tess: I could get used to this.
+$ calendar day += 14
+
+# Bo: I buy some cheese for five ducats.
+# Iris: It's from the hills.
+$ ducats -= 5
+
+# Ida: The hall falls silent as the judge stands up.
+# Moss: *He holds his breath.*
+$ atmosphere = tense
+
+# Vic: I pick eight plums.
+# Thea: Leave some for the birds.
+$ plums += 8
+
+# Ren: Have you ever been to the moon?
+# Olga: No, but I'd like to go some day.
+pass"""
+
+_ZH_EXAMPLES = """\
+# 阿明: 我付了四枚代幣買票。
+# 小青: 請上車。
+$ 阿明的口袋 代幣 -= 4
+
+# 阿文: 我推開門，走進茶館。
+# 月娘: 請坐。
+$ 所在 = 茶館
+
+# 小安: 你的包裹到了。
+# 老周: 他給你十一個貝殼。
+$ 貝殼 += 11
+
+# 大山: 風箏多少錢？
+# 阿花: 十五元，你想想吧。
+pass
+
+# 小雨: 過了六小時，下起冰雹。
+# 阿德: 快進來。
+$ 時鐘 小時 += 6
+$ 天空 = 冰雹
+
+# 阿海: 我忘了你的生日。
+# 小美: 她轉過頭，流下眼淚。
+$ 小美的情緒 = 難過
+
+# 小林: 我打開鎖，挖到30顆寶石。
+# 阿方: 太好了！
+$ 門鎖著 = False
+$ 寶石 += 30
+
+# 阿力: 我跳過牆。
+# 小可: 你受了9點傷害。
+$ 生命 -= 9
+
+# 小平: 我還有多少寶石？
+# 阿玉: 現在一共40顆。
+$ 寶石 = 40
+
+# 阿木: 我們在島上住了三天。
+# 小石: 真舒服。
+$ 日曆 天 += 3
+
+# 小天: 我花了120元買外套。
+# 老王: 很好看。
+$ 存款 元 -= 120
+
+# 阿正: 你去過月亮嗎？
+# 小心: 沒有。
+pass"""
+
+WORDINGS = {
+    "en": Wording(
+        system="You keep the state of a role-playing game.",
+        request="After each scene, update whatever it changed.",
+        first_request="Pause the story and fill in one line of its status, in a few words.",
+        narrator="Narrator",
+        idle=(
+            ("Hello.", "Hello."),
+            ("What do you think?", "I'm not sure yet. Let me see."),
+            ("I look around and scratch my head.", "*A nod.* Go on, I'm listening."),
+            ("Tell me about your family.", "There isn't much to tell. My cousin collects buttons."),
+        ),
+        examples=_EN_EXAMPLES,
+    ),
+    "zh": Wording(
+        system="你負責記錄角色扮演遊戲的狀態。",
+        request="每個場景之後，更新有變化的項目。",
+        first_request="暫停故事，用幾個字填寫目前狀態的一欄。",
+        narrator="旁白",
+        idle=(
+            ("你好。", "你好。"),
+            ("你覺得呢？", "還不確定，讓我想想。"),
+            ("說說你的家人吧。", "沒什麼好說的。"),
+        ),
+        examples=_ZH_EXAMPLES,
+    ),
+}
+
+
+def newest_exchange(messages: Sequence[Message]) -> Sequence[Message]:
+    """What the panel has not yet seen: the newest reply, what it answers, and narration of it."""
+    roles = [message["role"] for message in messages]
+    start = len(roles)
+    while start and roles[start - 1] in ("narrator", "system"):
+        start -= 1
+    if start and roles[start - 1] == "assistant":
+        start -= 1
+    while start and roles[start - 1] != "assistant":
+        start -= 1
+    if start and "user" in roles[start:]:  # Narration kept from the turn before was counted then.
+        return list(dropwhile(lambda message: message["role"] == "narrator", messages[start:]))
+    return messages[start:]
+
+
+def speaker(role: str, persona: Persona) -> str:
+    names = {"user": persona.user_name, "assistant": persona.name}
+    return names.get(role, WORDINGS[persona.language].narrator)
+
+
+def scene(lines: Sequence[tuple[str, str]]) -> str:
+    """Each speaker's text is one comment line, so that none of it can pose as an effect."""
+    return "\n\n" + "".join(" ".join(f"# {name}: {text}".split()) + "\n" for name, text in lines)
+
+
+def variable(field: Field, panel: Panel) -> str:
+    """The start of a line of the script that changes `field`."""
+    return " ".join(["$", field.label, *_marks(field, panel)]).lower()
+
+
+def heading(field: Field, panel: Panel) -> str:
+    """The start of an answer that gives `field` its first value."""
+    hints = ", ".join(filter(None, [*_marks(field, panel), field.description]))
+    return f"{field.label} ({hints}):" if hints else f"{field.label}:"
+
+
+def own_request(persona: Persona) -> str:
+    """The card's own wording of the request, or "" if it has none."""
+    prompts = persona.card.longplay.get("prompts") or {}
+    request = (prompts.get("status") or "") if isinstance(prompts, dict) else None
+    if not isinstance(request, str):
+        raise LongplayError(
+            "bad_card", "extensions.longplay.prompts must be an object with text at 'status'"
+        )
+    return persona.expand(request)
+
+
+def _marks(field: Field, panel: Panel) -> list[str]:
+    """What the label leaves unsaid: a number's unit, or which field of a row this is."""
+    words = []
+    if isinstance(field, IntField):
+        parts = (part.strip() for part in (field.prefix, field.unit))
+        words = [part for part in parts if any(map(str.isalpha, part))]
+    if not words and sum(other.label == field.label for other in panel.fields) > 1:
+        words = [field.name]
+    return [word for word in words if word.lower() not in field.label.lower()]
+
+
+def said(name: str, text: str) -> str:
+    return scene([(name, text)])[2:]

@@ -1,0 +1,90 @@
+import math
+
+import pytest
+import torch
+
+from streaming.engine.fields import PanelProcessor
+from streaming.engine.loading import build_engine
+from streaming.engine.reader import Reader, whole_options
+from streaming.errors import LongplayError
+from streaming.settings import Settings
+from streaming.story.status import IntField, Panel, TextField
+from tests.tiny import tiny_model, tiny_tokenizer
+
+OPTIONS = [
+    " calm",
+    " calm but wary",
+    " wary",
+    " 夜晚",
+    " the lamp room",
+    " the market",
+    "<|im_end|>",
+]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return tiny_model()
+
+
+@pytest.fixture(scope="module", params=["bytes", "sentencepiece"])
+def engine(request, model):
+    return build_engine(model, tiny_tokenizer(request.param), Settings(fast="off"))
+
+
+def reader_for(engine, capacity=256):
+    return Reader(engine, engine.step.new_cache(capacity))
+
+
+@torch.no_grad()
+def one_at_a_time(model, stem, path):
+    logprobs = model(torch.tensor([stem + path])).logits[0, len(stem) - 1 :].log_softmax(-1)
+    return sum(logprobs[index, token].item() for index, token in enumerate(path))
+
+
+@pytest.mark.parametrize("room", [200, 12], ids=["one pass", "several passes"])
+def test_options_of_unequal_length_score_as_they_do_one_at_a_time(engine, model, room):
+    stem = engine.vocabulary.encode("She lifts the lantern. Mood:")
+    paths = [engine.vocabulary.encode(option) for option in OPTIONS]
+    paths.append((engine.vocabulary.guide.eos_token, 9))  # What a padded batch would hide.
+    scores = reader_for(engine, len(stem) + room).score(stem, paths)
+    expected = [one_at_a_time(model, stem, path) for path in paths]
+    assert [scores[path] for path in paths] == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_shared_prefix_is_read_once_and_a_last_token_never(engine):
+    reader = reader_for(engine)
+    reader.score((5, 6), [(7, 8, 9), (7, 8, 10), (11,)])
+    assert reader.prefilled == len([5, 6, 7, 8])
+
+
+def test_an_option_does_not_get_the_share_of_a_longer_one():
+    chances = {(1,): 0.6, (1, 2): 0.5, (1, 2, 3): 0.5, (4,): 0.2}
+    scores = {path: math.log(chance) for path, chance in chances.items()}
+    wholes = whole_options(scores, [(1,), (1, 2, 3), (4,)])
+    assert list(map(math.exp, wholes)) == pytest.approx([0.1, 0.5, 0.2])
+
+
+def test_forced_text_is_read_in_one_batch_and_gives_the_tokens_of_stock_generate(engine, model):
+    label = "The lantern in the lamp room before the wind takes the door"
+    fields = (IntField(name="a", label=label, min=0, max=9), TextField(name="b", max_length=4))
+    processor = PanelProcessor(engine.vocabulary, Panel(fields))
+    stem, reader = engine.vocabulary.encode("Who goes there?"), reader_for(engine)
+    passes = []
+    hook = model.register_forward_hook(lambda *_: passes.append(1))
+    written = reader.write(stem, processor.matcher())
+    hook.remove()
+
+    output = model.generate(torch.tensor([stem]), logits_processor=[processor], max_new_tokens=99)
+    assert written == tuple(output[0, len(stem) : -1].tolist())
+    assert len(passes) == reader.generated <= len(written) - engine.vocabulary.count(label)
+    assert reader.cache.length == 0
+
+
+def test_a_phrase_stays_inside_the_room_that_is_left(engine):
+    assert len(reader_for(engine, 24).phrase((5, 6), max_length=500)) <= 5
+
+
+def test_a_path_that_cannot_fit_is_an_error(engine):
+    with pytest.raises(LongplayError, match=r"^prompt_too_long"):
+        reader_for(engine, 8).score((5,), [tuple(range(5, 25))])
