@@ -63,25 +63,31 @@ class Lorebook:
             return []
         length = len(transcript)
         decide = partial(self._decide, transcript, cache(partial(self._read, transcript)))
-        timers = self._timers_before(transcript, decide) if self._stride else Timers()
-        verdicts = decide(length, (timers or Timers()).at(length), Searcher(set()))
+        timed = self._with_timers(transcript, decide) if self._stride else None
+        verdicts = decide(length, Timers(), Searcher(set())) if timed is None else timed
         macros = self._cast.at_turn(transcript, length)
         notes = [
             Note("lore", text, verdicts[entry])
             for entry in sorted(verdicts, key=_prompt_order)
             if (text := macros.expand(entry.content).strip())
         ]
-        if timers is None:
+        if self._stride and timed is None:
             notes.append(Note("lore", "", "working out sticky and cooldown timed out"))
         return notes
 
-    def _timers_before(self, transcript: Transcript, decide: _Decide) -> Timers | None:
-        """The timers left by the replies of the last one to two strides; None if out of time."""
-        latest = len(transcript) // self._stride * self._stride
-        timers = self._replay(transcript, decide, start=max(0, latest - self._stride))
+    def _with_timers(self, transcript: Transcript, decide: _Decide) -> Verdicts | None:
+        """Decide the turn after replaying one to two strides; None if that ran out of time."""
+        length = len(transcript)
+        latest = length // self._stride * self._stride
+        start = max(0, latest - self._stride)
+        if (timers := self._replay(transcript, decide, start)) is None:
+            return None
         # Working ahead from the next starting point spares a slow turn when it takes over.
-        self._replay(transcript, decide, start=latest, most=2)
-        return timers
+        if latest != start:
+            self._replay(transcript, decide, latest, most=2)
+        verdicts, after = _advance(decide, length, timers, set())
+        self._timers[start, transcript.digest(length)] = after
+        return verdicts
 
     def _replay(
         self, transcript: Transcript, decide: _Decide, start: int, most: int | None = None
@@ -99,10 +105,7 @@ class Lorebook:
         for length, key in unknown[::-1][:most]:
             if time.thread_time() > deadline:
                 return None
-            timers = timers.at(length)
-            verdicts = decide(length, timers, Searcher(runaways))
-            used = (entry for entry, reason in verdicts.items() if reason is None)
-            timers = self._timers[key] = timers.after_using(used, length)
+            timers = self._timers[key] = _advance(decide, length, timers, runaways)[1]
         return timers
 
     def _decide(
@@ -132,6 +135,16 @@ class Lorebook:
         message = transcript.messages[index]
         names = {"user": f"{self._cast.user_name}: ", "assistant": f"{self._cast.name}: "}
         return self._catalogue.passage(names.get(message["role"], "") + message["content"])
+
+
+def _advance(
+    decide: _Decide, length: int, timers: Timers, runaways: set[Pattern]
+) -> tuple[Verdicts, Timers]:
+    """Decide one turn, given the timers that the last one left, and return those that it leaves."""
+    timers = timers.at(length)
+    verdicts = decide(length, timers, Searcher(runaways))
+    used = (entry for entry, reason in verdicts.items() if reason is None)
+    return verdicts, timers.after_using(used, length)
 
 
 def _prompt_order(entry: Entry) -> tuple[float, int]:

@@ -101,7 +101,7 @@ def test_the_messages_scanned_do_not_depend_on_the_chats_length(settings, monkey
     for length in (256 * 2 + 10, 256 * 75 + 10):
         persona = book(entry("lamp", "x", **settings))
         costs.add((cost(persona, length), cost(persona, length + 2)))
-    assert costs == ({(268, 8)} if settings else {(2, 2)})
+    assert costs == ({(268, 6)} if settings else {(2, 2)})
 
 
 def test_no_turn_of_a_warm_chat_pays_for_moving_the_starting_point(monkeypatch):
@@ -112,7 +112,7 @@ def test_no_turn_of_a_warm_chat_pays_for_moving_the_starting_point(monkeypatch):
     for turn in range(1, 40):
         scans.clear()
         used(persona, *["hum", "a"] * turn)
-        assert len(scans) <= 3
+        assert len(scans) <= 2
 
 
 def test_an_effect_longer_than_the_replay_is_named():
