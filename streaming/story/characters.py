@@ -85,7 +85,9 @@ class Characters:
                 lore_tokens=self._settings.lore_tokens,
             )
             panel = parse_panel(persona.card.longplay.get("status"), persona.expand)
-            self._ready[key] = Character(persona, panel, prompts_for(persona)), len(source)
+            unpacked = len(str(persona.card.to_v3())) if brought else 0
+            size = len(source) + unpacked
+            self._ready[key] = Character(persona, panel, prompts_for(persona)), size
         return self._ready[key][0]
 
 
