@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import get_args
 from zlib import crc32
 
 import numpy as np
@@ -16,21 +17,22 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from streaming.story.recall.text import passages, terms
-from streaming.transcript import BLOCK, Transcript
+from streaming.transcript import BLOCK, Message, Role, Transcript
 
 Scores = NDArray[np.float64]
 
 K1, B = 0.9, 0.4
-ROLES = ("user", "assistant", "narrator", "system")
+ROLES = get_args(Role)
 _LAST_PASSAGE = 0xFFFFFFFF
 _PASSAGE = np.dtype(
     [
         ("message", "i4"),
         ("begin", "i4"),
         ("end", "i4"),
+        ("hash", "u4"),  # of its text
         ("terms", "i4"),
         ("role", "i1"),
-        ("asks", "?"),
+        ("asks", "?"),  # it ends with a question
     ]
 )
 
@@ -49,16 +51,17 @@ class Index:
 
     @classmethod
     def read(cls, transcript: Transcript, first: int, stop: int) -> "Index":
-        rows: list[tuple[int, int, int, int, int, bool]] = []
+        rows: list[tuple[int, ...]] = []
         postings: list[int] = []
         for number in range(first, stop):
             message = transcript.messages[number]
+            role = ROLES.index(message["role"])
             for begin, end in passages(message["content"]):
                 text = message["content"][begin:end]
                 found = terms(text)
                 postings += [_key(term) | len(rows) for term in found]
                 asks = text.rstrip().endswith(("?", "？"))
-                rows.append((number, begin, end, len(found), ROLES.index(message["role"]), asks))
+                rows.append((number, begin, end, crc32(text.encode()), len(found), role, asks))
         return cls(stop, np.array(rows, _PASSAGE), np.sort(np.array(postings, np.uint64)))
 
     @classmethod
@@ -79,6 +82,10 @@ class Index:
         """The passages that hold a term, and how many times each does."""
         numbers = self._postings_of(term) & np.uint64(_LAST_PASSAGE)
         return np.unique(numbers.astype(np.int64), return_counts=True)
+
+    def repeats(self, messages: Sequence[Message]) -> NDArray[np.bool_]:
+        """Which passages [passages] are one of these messages over again."""
+        return np.isin(self.passages["hash"], [crc32(m["content"].encode()) for m in messages])
 
     def occurrences(self, term: str) -> int:
         return len(self._postings_of(term))

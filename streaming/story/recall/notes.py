@@ -1,28 +1,16 @@
-"""Word the passages that a turn needs as notes, within a budget of tokens."""
+"""Turn the passages that a message needs into notes, within a budget of tokens."""
+
+from cachetools import LRUCache
 
 from streaming.story.notes import Note, TokenCounter
 from streaming.story.recall.index import IndexCache
 from streaming.story.recall.query import Need, Query
 from streaming.story.recall.search import Embed, Hit, search
+from streaming.story.recall.wording import quote, reminder
 from streaming.transcript import Transcript
 
-# A message that does not ask about the past gets a short reminder at most.
+# The most that a message gets when it does not ask about the past.
 UNASKED_NOTES, UNASKED_TOKENS = 2, 96
-
-# A note sits in the user's turn, so "you" is the character. Naming the user in the third person
-# is what keeps a small model from taking the quoted "I" for itself.
-_WORDING = {
-    "en": {
-        "user": '{user} said: "{text}"',
-        "assistant": 'You said: "{text}"',
-        "other": 'Earlier: "{text}"',
-    },
-    "zh": {
-        "user": "{user}說過：「{text}」",
-        "assistant": "你說過：「{text}」",
-        "other": "先前：「{text}」",
-    },
-}
 
 
 class Recall:
@@ -32,6 +20,8 @@ class Recall:
         self._count_tokens = count_tokens
         self._embed = embed
         self._indexes = IndexCache()
+        # A retry, and every slice of a reply, asks the same again.
+        self._found: LRUCache[tuple[object, ...], list[Hit]] = LRUCache(256)
 
     def notes(
         self,
@@ -43,33 +33,43 @@ class Recall:
         character_name: str,
         language: str,
     ) -> list[Note]:
-        """Notes from the messages before `start`, oldest first, for the user's latest message."""
+        """Notes from the messages before `start` for the user's latest one, in prompt order."""
         said = (m["content"] for m in reversed(transcript.messages[start:]) if m["role"] == "user")
         message, previous = next(said, ""), next(said, "")
-        if not (start and budget and message):
-            return []
         query = Query.parse(message, previous, {"user": user_name, "assistant": character_name})
-        if not (query.words or query.grams):
+        if not (start and budget and (query.words or query.grams)):
             return []
-        hits = search(self._indexes.index(transcript, start), transcript, query, self._embed)
+        key = (transcript.digest(len(transcript)), start, user_name, character_name)
+        if key not in self._found:
+            index = self._indexes.index(transcript, start)
+            self._found[key] = search(index, transcript, query, self._embed)
+        hits = self._found[key]
         if query.need is not Need.SEEK:
             hits, budget = hits[:UNASKED_NOTES], min(budget, UNASKED_TOKENS)
-        return self._pack(hits, budget, user_name, language)
+        if not hits:
+            return []
+        reminds = query.about_self and hits[0].role == "user"
+        return self._pack(hits, reminder(hits[0].gist) if reminds else "", budget, language)
 
-    def _pack(self, hits: list[Hit], budget: int, user_name: str, language: str) -> list[Note]:
-        """Fill the budget from the best hit down. The best may go in as its gist alone."""
-        notes: dict[int, Note] = {}
+    def _pack(self, hits: list[Hit], closing: str, budget: int, language: str) -> list[Note]:
+        """Fill the budget from the best hit down."""
         left = budget
-        for hit in hits:
-            wording = _WORDING[language].get(hit.role, _WORDING[language]["other"])
-            whole, gist = (wording.format(user=user_name, text=t) for t in (hit.text, hit.gist))
-            for text in (whole, gist) if hit is hits[0] else (whole,):
+
+        def admit(*versions: str) -> Note:
+            nonlocal left
+            for text in versions:
                 size = self._count_tokens(text + "\n\n")
                 if size <= left:
                     left -= size
-                    notes[hit.passage] = Note("recall", text)
-                    break
-            else:
-                reason = f"it needs {size} tokens, and {left} of this turn's {budget} were left"
-                notes[hit.passage] = Note("recall", text, reason)
-        return [notes[passage] for passage in sorted(notes)]
+                    return Note("recall", text)
+            reason = f"it needs {size} tokens, and {left} of this turn's {budget} were left"
+            return Note("recall", text, reason)
+
+        best, *others = hits
+        whole, gist = (quote(text, best.role, language) for text in (best.text, best.gist))
+        notes = {best.passage: admit(whole, gist)}
+        last = [admit(closing)] if closing else []
+        notes |= {hit.passage: admit(quote(hit.text, hit.role, language)) for hit in others}
+        # Oldest first, except that the best and any answer to it go nearest the new message.
+        order = sorted(notes, key=lambda passage: (0 <= passage - best.passage <= 1, passage))
+        return [notes[passage] for passage in order] + last

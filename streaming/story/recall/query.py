@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 import regex
 
-from streaming.story.recall.text import grams, words
+from streaming.story.recall.text import grams, terms, words
 
 LONGEST = 2000  # characters searched for, from the end of a message, where its question tends to be
 LIGHT = 0.3  # the weight of a word that small talk is made of, where other words weigh 1
@@ -18,12 +18,13 @@ _LIGHT_WORDS = regex.compile(
     ")(?:s|ing)?|new|next|late|lately|later|soon|back|long|little|happy|glad|lovely|fun|best|better"
 )
 _APPEAL = regex.compile(
-    r"\b(?:remember|recall|remind me|forg[eo]t|earlier|last time|(?:I|you) (?:told|said|mentioned))\b"
+    r"\b(?:remember|recall|remind me|forg[eo]t|earlier|last time)\b"
+    r"|\b(?:I|you) (?:told|said|mentioned)\b"
     r"|[記记]得|忘[了記记]|提[過过到醒]|[說说講讲][過过]|告[訴诉][過过]|上次",
     regex.IGNORECASE,
 )
 _QUESTION = regex.compile(
-    r"[?？]|(?:^|[.!,*] )(?:what(?! an? )|which|who|whose|where|when|why|how|tell me)\b"
+    r"[?？]|(?:^|[.!,*] )(?:whats?(?! an? )|which|who|whose|where|when|why|how|tell me)\b"
     r"|[什甚][麼么]|哪|[誰谁]|[嗎吗]|多少",
     regex.IGNORECASE,
 )
@@ -53,12 +54,13 @@ class Query:
     words: dict[str, float]  # with their weights, as are the grams
     grams: dict[str, float]
     about: str | None  # the role whose words are wanted, when the message points to just one
+    about_self: bool  # the user asks about their own past, in the first person
     need: Need
 
     @classmethod
     def parse(cls, message: str, previous: str, names: Mapping[str, str]) -> "Query":
         """`previous` is the user's message before this one, and `names` has each role's name."""
-        text = subject = message[-LONGEST:]
+        subject = message[-LONGEST:]
         named = set()
         for role, name in names.items():
             subject, mentioned = _without_name(subject, name)
@@ -74,7 +76,8 @@ class Query:
             text=subject,
             words={w: LIGHT if _LIGHT_WORDS.fullmatch(w) else 1.0 for w in words(subject)},
             grams=dict.fromkeys(grams(subject), GRAM),
-            about=roles.pop() if len(roles) == 1 else None,
+            about=next(iter(roles)) if len(roles) == 1 else None,
+            about_self=need is Need.SEEK and roles == {"user"} and not named,
             need=need,
         )
 
@@ -91,10 +94,10 @@ def _without_name(text: str, name: str) -> tuple[str, bool]:
 
     One part of a name counts only as it is spelt, so that "Old Keeper" leaves "old" alone.
     """
-    parts = name.split()
-    if not parts:
+    if not terms(name):  # such as "You"
         return text, False
-    forms = [f"(?i:{regex.escape(name)})", *(regex.escape(p) for p in parts if p.istitle())]
+    parts = [part for part in name.split() if part.istitle() and terms(part)]
+    forms = [f"(?i:{regex.escape(name)})", *map(regex.escape, parts)]
     pattern = rf"(?<!\p{{Latin}})(?:{'|'.join(forms)})(?!\p{{Latin}})(?:['’]s)?"
     address = rf"{pattern}[,，!！]|(?:[,，]|(?i:hi|hey|hello)) ?{pattern}(?=[.!?。？]|$)"
     text, mentions = regex.subn(pattern, "", regex.sub(address, "", text))

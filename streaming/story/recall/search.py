@@ -21,10 +21,12 @@ CANDIDATES = 24
 SHORTLIST = 10  # candidates embedded: the one costly step of a turn
 MEANING = 4.0  # log-odds for a unit of cosine, beside the weights in `ranking`
 MARGIN = 6.0  # log-odds behind the best passage at which others stop being worth their tokens
+LEAD = 0.2  # when the best passage also leads by this much in cosine, the others mostly distract
+NARROW_MARGIN = 3.0
 
 # What the best passage must reach for anything to be recalled. A word that occurs only once in
 # the chat has a strength of about 1.
-LEAST_STRENGTH = {Need.SEEK: 0.35, Need.HINT: 0.7, Need.REMARK: 1.3}
+LEAST_STRENGTH = {Need.SEEK: 0.35, Need.HINT: 0.6, Need.REMARK: 1.3}
 LEAST_COSINE = {Need.SEEK: 0.15, Need.HINT: 0.35, Need.REMARK: 0.45}
 
 
@@ -51,6 +53,8 @@ def search(index: Index, transcript: Transcript, query: Query, embed: Embed | No
     if not subjects:
         return []
     matches = np.array([match(index, subject) for subject in subjects])  # [subjects, passages]
+    in_view = index.repeats(transcript.messages[index.stop :])
+    matches[:, in_view] = 0  # saying a thing again is no reason to look back
     if matches.sum(0).max() < LEAST_STRENGTH[query.need] * index.idf(1):
         return []
     weights = {
@@ -58,7 +62,7 @@ def search(index: Index, transcript: Transcript, query: Query, embed: Embed | No
         for subject, best in zip(subjects, matches.max(1), strict=True)
         for term, weight in subject.items()
     }
-    scores = rank(index, matches, query.about)
+    scores = np.where(in_view, -np.inf, rank(index, matches, query.about))
     hits = list(islice(_distinct_hits(index, transcript, scores, weights), CANDIDATES))
     if embed and hits:
         hits = _by_meaning(hits, _gist(query.text, weights), LEAST_COSINE[query.need], embed)
@@ -84,15 +88,15 @@ def _subjects(index: Index, query: Query, embed: Embed | None) -> list[Subject]:
 def _distinct_hits(
     index: Index, transcript: Transcript, scores: Scores, weights: Mapping[str, float]
 ) -> Iterator[Hit]:
-    """Passages by score, newest first among equals, less repeats and what is in view anyway."""
-    seen = {message["content"] for message in transcript.messages[index.stop :]}
-    candidates = np.flatnonzero(np.isfinite(scores))[::-1]
-    for passage in candidates[np.argsort(-scores[candidates], kind="stable")].tolist():
-        number, begin, end, role = index.passages[["message", "begin", "end", "role"]][passage]
-        text = transcript.messages[number]["content"][begin:end].strip()
-        if text and text not in seen:
-            seen.add(text)
-            yield Hit(passage, ROLES[role], text, _gist(text, weights), scores[passage])
+    """Passages by score, newest first among equals, each text once."""
+    order = np.flatnonzero(np.isfinite(scores))[::-1]
+    order = order[np.argsort(-scores[order], kind="stable")]
+    _, firsts = np.unique(index.passages["hash"][order], return_index=True)
+    for passage in order[np.sort(firsts)].tolist():
+        row = index.passages[passage]
+        text = transcript.messages[row["message"]]["content"][row["begin"] : row["end"]]
+        if text.strip():
+            yield Hit(passage, ROLES[row["role"]], text, _gist(text, weights), scores[passage])
 
 
 def _gist(text: str, weights: Mapping[str, float]) -> str:
@@ -112,4 +116,7 @@ def _by_meaning(hits: list[Hit], question: str, least: float, embed: Embed) -> l
         return []
     gains = MEANING * (cosines - cosines.mean())
     judged = [replace(hit, score=hit.score + gain) for hit, gain in zip(hits, gains, strict=False)]
-    return sorted(judged + hits[SHORTLIST:], key=lambda hit: -hit.score)
+    hits = sorted(judged + hits[SHORTLIST:], key=lambda hit: -hit.score)
+    if hits[0] is judged[cosines.argmax()] and np.sum(cosines > cosines.max() - LEAD) == 1:
+        return [hit for hit in hits if hit.score > hits[0].score - NARROW_MARGIN]
+    return hits

@@ -41,8 +41,8 @@ _SENTENCE = regex.compile(
 _STEMMER = Stemmer.Stemmer("english", 0)  # no cache of words: it would outlive their chat
 
 
-def sentences(text: str) -> list[Bounds]:
-    return [match.span() for match in _SENTENCE.finditer(text)]
+def sentences(text: str) -> Iterator[Bounds]:
+    return (match.span() for match in _SENTENCE.finditer(text))
 
 
 def passages(text: str) -> Iterator[Bounds]:

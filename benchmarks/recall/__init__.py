@@ -1,0 +1,1 @@
+"""What recall finds, what it leaves alone, and what it costs."""

@@ -1,0 +1,103 @@
+# Model-written lines that refer to nothing earlier. Only `tuning` was looked at to set thresholds.
+tuning:
+  - Hey, how are you doing?
+  - Good morning!
+  - Haha, that's funny.
+  - Nice weather today, isn't it?
+  - I think I'll make some tea.
+  - What should we do now?
+  - I'm a bit tired.
+  - Do you like music?
+  - "*sits down and stretches*"
+  - Tell me a joke.
+  - What's on your mind?
+  - That sounds lovely.
+  - Did you sleep well?
+  - It's getting late.
+  - I had a long day at work.
+  - What's your favourite season?
+  - Let's go for a walk.
+  - You always make me smile.
+  - How was your day?
+  - I could really use a coffee right now.
+  - Are you hungry?
+  - It looks like it might rain later.
+  - Thanks, that means a lot to me.
+  - What time is it?
+  - Any plans for the weekend?
+  - "*looks out of the window* The sky is so clear."
+  - I'm just happy to be here.
+  - How are you feeling this evening?
+  - Tell me a story.
+  - Sorry, I was away for a minute.
+  - Why is the sky blue?
+  - I feel like doing nothing at all today.
+  - Well, take care and talk to you soon!
+  - Can I ask you a question?
+  - What do you want to talk about?
+  - Life is strange sometimes.
+  - I love the smell of fresh bread in the morning.
+  - What a beautiful sunset!
+  - Keep up the good work.
+  - So what's new with you?
+reported:
+  - Hi there!
+  - How's it going?
+  - Good evening, friend.
+  - lol
+  - Okay, sounds good.
+  - I see what you mean.
+  - Hmm, I'm not sure about that.
+  - That's really interesting.
+  - You're too kind.
+  - No worries at all.
+  - Good night, sweet dreams.
+  - See you tomorrow.
+  - I'm back!
+  - Brr, it's cold in here.
+  - The wind is picking up.
+  - I'm so bored.
+  - I just finished lunch.
+  - My feet hurt a little.
+  - I should probably tidy up the kitchen.
+  - The traffic was terrible this morning.
+  - I can't believe it's already Friday.
+  - I'm in a really good mood today.
+  - This chair is surprisingly comfortable.
+  - It's so quiet and peaceful right now.
+  - I might read a book before bed.
+  - Time flies when you're having fun.
+  - I hope you have a wonderful week.
+  - It's always a pleasure chatting with you.
+  - Give me a second, someone's at the door.
+  - I wish I could stay in bed all day.
+  - "*yawns*"
+  - "*smiles and nods*"
+  - "*pours two cups and slides one across the table*"
+  - "*shrugs* Could be worse."
+  - "*laughs* You have a point there."
+  - Are you busy?
+  - Is everything all right?
+  - Have you eaten yet?
+  - Do you want some water?
+  - Shall we play a game?
+  - Do you ever get lonely?
+  - Would you rather have cake or pie?
+  - Can you hear the birds?
+  - Do you believe in luck?
+  - Mind if I open a window?
+  - What are you up to?
+  - What are you thinking about?
+  - How have you been lately?
+  - How's the weather over there?
+  - What would you like for dinner?
+  - Where shall we go next?
+  - What makes you happy?
+  - Why are you smiling?
+  - What's the best way to spend a lazy afternoon?
+  - Who doesn't like a bit of sunshine?
+  - Tell me something fun.
+  - Say something nice.
+  - Sing me a song.
+  - Go on, I'm listening.
+  - Surprise me!
