@@ -134,7 +134,7 @@ def int_pattern(low: int, high: int) -> str:
 
 
 def _blocks(low: int, high: int) -> Iterator[str]:
-    """Cover a range with the widest round blocks that fit: 8 to 121 is 8, 9, 1x ... 11x, 120, 121."""
+    """Cover a range with round blocks: 8 to 121 is 8, 9, 1x ... 11x, 120, 121."""
     while low <= high:
         free = 0
         while low and low % (size := 10 ** (free + 1)) == 0 and low + size - 1 <= high:

@@ -1,13 +1,17 @@
 """Moves a panel's values by the newest exchange, read after fixed examples in a cache of its own.
 
 The chat's history is not in view. So the result is the same on every replica and on every retry,
-an old purchase is never counted twice, and a value that the user set stays until the story moves it.
+an old purchase is never counted twice, and a value that the user set stays until the story moves.
+
+The exchange is judged before the reply and again after it, and a field's first change stands. A
+reply was written with the old values in view, and its talk of them would drown what the user did.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -16,7 +20,7 @@ from streaming.engine.cache import StreamingCache
 from streaming.engine.fields import int_pattern
 from streaming.engine.loading import Engine
 from streaming.engine.reader import Reader, Scores
-from streaming.service.probes import Probe, probe_for
+from streaming.service.probes import TEXT_FIT, Probe, probe_for
 from streaming.story import script
 from streaming.story.persona import Persona
 from streaming.story.status import MAX_INT, IntField, Panel, TextField, Value
@@ -27,13 +31,18 @@ _IDLE_SCORES = 50_000  # Remembered at once. A panel of five fields has about 70
 _LONGEST_TOKEN = 32  # In characters, for cutting a huge text before it is encoded.
 
 
+class Passage(NamedTuple):
+    tokens: Tokens
+    replied: bool  # Whether the character has spoken yet.
+
+
 class Judge:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._encode = engine.vocabulary.encode
         self._caches: LRUCache[Tokens, StreamingCache] = LRUCache(_HEADS)
-        self._idle: LRUCache[tuple[Tokens, ...], Scores] = LRUCache(
-            _IDLE_SCORES, getsizeof=lambda scores: min(len(scores), _IDLE_SCORES)
+        self._idle: LRUCache[tuple[object, ...], dict[bool, Scores]] = LRUCache(
+            _IDLE_SCORES, getsizeof=lambda idle: min(len(idle[True]), _IDLE_SCORES)
         )
 
     @contextmanager
@@ -58,7 +67,7 @@ class Judge:
             cache.truncate(len(head))
             self._caches[head] = cache
 
-    def follow(
+    def changes(
         self,
         reader: Reader,
         persona: Persona,
@@ -66,52 +75,73 @@ class Judge:
         exchange: Sequence[Message],
         previous: Mapping[str, Value],
     ) -> dict[str, Value]:
-        """The fields that `previous` names, after `exchange`."""
+        """The new value of each field in `previous` that `exchange` moves."""
         probes = [probe_for(field, panel, self._engine.vocabulary) for field in panel.fields]
-        idle = self.idle_scores(reader, persona, probes)
-        probes = [probe for probe in probes if probe.field.name in previous]
-        values, start = dict(previous), reader.cache.length
-        for passage in self.passages(persona, exchange):
-            scores = reader.score(passage, _paths(probes))
-            for probe in probes:
-                name, answer = probe.field.name, probe.verdict(scores, idle)
-                if answer is not None:
-                    values[name] = self._moved(reader, passage[-1:], probe, answer, values[name])
-            reader.cache.truncate(start)
-        return {
-            name: probe.field.toward(values[name], previous[name])
-            for probe in probes
-            for name in [probe.field.name]
-        }
+        idle = self._idle_scores(reader, persona, probes)
+        changes: dict[str, Value] = {}
+        waiting = [probe for probe in probes if probe.field.name in previous]
+        for passage, scores in self._scored(reader, persona, exchange, waiting):
+            for probe in list(waiting):
+                answer = probe.verdict(scores, idle[passage.replied])
+                old = previous[probe.field.name]
+                new = old if answer is None else self._target(reader, passage, probe, answer, old)
+                if new != old:
+                    changes[probe.field.name] = probe.field.toward(new, old)
+                    waiting.remove(probe)
+        return changes
 
-    def idle_scores(self, reader: Reader, persona: Persona, probes: Sequence[Probe]) -> Scores:
-        """The mean scores after scenes in which nothing happens. They depend on no message."""
-        scenes = [
-            self._encode(script.scene([(persona.user_name, line), (persona.name, reply)]))
-            for line, reply in script.WORDINGS[persona.language].idle
-        ]
-        paths, start = _paths(probes), reader.cache.length
-        key = (self._head(persona), *scenes, *paths)
-        if key not in self._idle:
-            runs = []
-            for scene in scenes:
-                runs.append(reader.score(scene, paths))
+    def _scored(
+        self, reader: Reader, persona: Persona, exchange: Sequence[Message], probes: list[Probe]
+    ) -> Iterator[tuple[Passage, Scores]]:
+        """Score what is left of `probes` after each passage, while the reader stands there."""
+        start = reader.cache.length
+        unread: Tokens = ()
+        for passage in self._passages(persona, exchange):
+            if not probes:
+                break
+            if reader.room < len(passage.tokens) + self._engine.window // 8:
                 reader.cache.truncate(start)
-            self._idle[key] = {node: fmean(run[node] for run in runs) for node in runs[0]}
+            paths = [path for probe in probes for path in probe.paths]
+            yield passage, reader.score(unread + passage.tokens, paths)
+            unread = passage.tokens[-1:]
+        reader.cache.truncate(start)
+
+    def _idle_scores(
+        self, reader: Reader, persona: Persona, probes: list[Probe]
+    ) -> dict[bool, Scores]:
+        """Mean scores when nothing happens, by `replied`. They depend on no chat's messages."""
+        paths = tuple(path for probe in probes for path in probe.paths)
+        names = persona.user_name, persona.name
+        key = (persona.language, script.own_request(persona), names, paths)
+        if key not in self._idle:
+            runs: dict[bool, list[Scores]] = {False: [], True: []}
+            for line, reply in script.WORDINGS[persona.language].idle:
+                exchange = [Message(role="user", content=line)]
+                exchange.append(Message(role="assistant", content=reply))
+                for passage, scores in self._scored(reader, persona, exchange, probes):
+                    runs[passage.replied].append(scores)
+            self._idle[key] = {
+                replied: {node: fmean(scores[node] for scores in run) for node in run[0]}
+                for replied, run in runs.items()
+            }
         return self._idle[key]
 
-    def passages(self, persona: Persona, exchange: Sequence[Message]) -> list[Tokens]:
-        """The last window of the exchange, in even pieces that each fit beside the examples."""
-        window = self._engine.window
-        text = script.scene([(script.speaker(m["role"], persona), m["content"]) for m in exchange])
-        tokens = self._encode(text[-window * _LONGEST_TOKEN :])[-window:]
-        count = -(-len(tokens) // (window // 4))
-        cuts = [len(tokens) * index // count for index in range(count + 1)]
-        opening, closing = self._encode("\n\n#"), self._encode("\n")
-        return [
-            (opening if begin else ()) + tokens[begin:end] + (closing if end < len(tokens) else ())
-            for begin, end in pairwise(cuts)
-        ]
+    def _passages(self, persona: Persona, exchange: Sequence[Message]) -> Iterator[Passage]:
+        """What came before the reply, then the rest: up to a window of each, in pieces that fit."""
+        window, encode = self._engine.window, self._encode
+        roles = [message["role"] for message in exchange]
+        reply = roles.index("assistant") if "assistant" in roles else len(roles)
+        gap = "\n\n"  # After the last example.
+        for replied, messages in ((False, exchange[:reply]), (True, exchange[reply:])):
+            if not messages:
+                continue
+            text = gap + "".join(script.comment(message, persona) for message in messages)
+            tokens, gap = encode(text[: window * _LONGEST_TOKEN])[:window], ""
+            count = -(-len(tokens) // (window // 4))
+            for begin, end in pairwise(len(tokens) * index // count for index in range(count + 1)):
+                opening = encode("#") if begin else ()
+                closing = encode("\n") if end < len(tokens) else ()
+                yield Passage(opening + tokens[begin:end] + closing, replied)
 
     def _head(self, persona: Persona) -> Tokens:
         """The request, and as many examples as fit in half the window."""
@@ -131,22 +161,25 @@ class Judge:
             head += tokens
         return head
 
-    def _moved(
-        self, reader: Reader, unread: Tokens, probe: Probe, answer: Value, value: Value
+    def _target(
+        self, reader: Reader, passage: Passage, probe: Probe, answer: Value, old: Value
     ) -> Value:
-        """The field's new value. The model only copies an amount: the sum is done here."""
-        field, stem = probe.field, unread + probe.answers[answer]
-        if isinstance(field, IntField):
-            low, high = (-MAX_INT, MAX_INT) if answer == script.SET else (0, MAX_INT)
-            number = int(reader.line(stem, int_pattern(low, high)))
-            totals = {script.GAIN: int(value) + number, script.LOSE: int(value) - number}
-            return totals.get(str(answer), number)
-        if isinstance(field, TextField):
-            text = reader.phrase(stem, field.max_length)
-            # A reply often repeats the old value in part, which is no news.
-            return value if text in script.UNKNOWN or text.lower() in str(value).lower() else text
+        """Where `answer` takes the field, before its rules are applied."""
+        unread, line = passage.tokens[-1:], probe.answers[answer]
+        if isinstance(probe.field, IntField):
+            # The model only copies a number from the scene. The sum is done here.
+            least = -MAX_INT if answer == script.SET else 0
+            number = int(reader.line(unread + line, int_pattern(least, MAX_INT)))
+            if passage.replied and number == old != 1:  # "You have 20 coins" is no news.
+                return old
+            return number if answer == script.SET else int(old) + script.SIGNS[str(answer)] * number
+        if isinstance(probe.field, TextField):
+            text = reader.phrase(unread + line, probe.field.max_length)
+            if text in script.UNKNOWN or text.lower() in str(old).lower():
+                return old
+            # A small model copies any noun. One that belongs here is likelier under this label.
+            value, vague = self._encode(f" {text}"), self._encode(script.ANY_VARIABLE + script.SET)
+            scores = reader.score(unread, [line + value, vague + value])
+            fit = (scores[line + value] - scores[line]) - (scores[vague + value] - scores[vague])
+            return text if fit > TEXT_FIT else old
         return answer
-
-
-def _paths(probes: Sequence[Probe]) -> list[Tokens]:
-    return [path for probe in probes for path in probe.paths]

@@ -26,17 +26,19 @@ class Evidence(NamedTuple):
     nothing: float  # Of answering 0, or "unknown".
 
 
-# A field moves when its weighted evidence passes the bar. From `benchmarks.status.fit`.
-WEIGHTS = {
-    "int": (Evidence(0.6, 0.0, -1.0), 4.2),
-    "choice": (Evidence(0.3, 1.0, -0.6), 3.0),
+# These numbers were fitted to SmolLM2-360M on the tuning half of `benchmarks/status`, and rounded.
+# A field moves when its weighted evidence passes the bar.
+_WEIGHTS_AND_BARS = {
+    "int": (Evidence(0.6, 0.0, -0.85), 4.5),
+    "choice": (Evidence(0.2, 1.0, -0.5), 3.25),
     "bool": (Evidence(1.0, 0.0, 0.0), 5.0),
-    "text": (Evidence(0.7, 0.0, -1.0), 2.0),
+    "text": (Evidence(0.55, 0.0, -0.4), 0.6),
 }
-# How much of an answer's idle score is taken off when answers are ranked. All of it would favour
-# rare words too much.
-_OPTION_DISCOUNT = 0.5
-_OPERATOR_DISCOUNT = 0.3
+TEXT_FIT = 1.1  # How much likelier a new text must be under its own label than under a vague one.
+# The share of an answer's idle score that is taken off when answers are ranked. All of it would
+# favour rare words too much.
+_DISCOUNTS = {"int": 0.3, "choice": 0.5, "bool": 1.0, "text": 0.0}
+_HANDICAPS = {GAIN: 0.3, LOSE: 0.0, SET: 2.5}  # A small model takes any number for the new total.
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,10 @@ class Probe:
             return (scene[path] - scene[start]) - (idle[path] - idle[start])
 
         paths = list(self.answers.values())
-        discount = _OPERATOR_DISCOUNT if isinstance(self.field, IntField) else _OPTION_DISCOUNT
         pairs = zip(whole_options(scene, paths), whole_options(idle, paths), strict=True)
-        ranks = [now - discount * usual for now, usual in pairs]
+        ranks = [now - _DISCOUNTS[self.field.type] * usual for now, usual in pairs]
+        if isinstance(self.field, IntField):
+            ranks = [rank - cost for rank, cost in zip(ranks, _HANDICAPS.values(), strict=True)]
         best = ranks.index(max(ranks))
         return list(self.answers)[best], Evidence(
             label=lift((), self.variable),
@@ -72,7 +75,7 @@ class Probe:
     def verdict(self, scene: Scores, idle: Scores) -> Value | None:
         """The best of `answers`, or None if the field is to hold."""
         answer, evidence = self.weigh(scene, idle)
-        weights, bar = WEIGHTS[self.field.type]
+        weights, bar = _WEIGHTS_AND_BARS[self.field.type]
         total = sum(weight * lift for weight, lift in zip(weights, evidence, strict=True))
         return answer if total > bar else None
 
@@ -85,7 +88,7 @@ def probe_for(field: Field, panel: Panel, vocabulary: Vocabulary) -> Probe:
 
     answers: dict[Value, Tokens]
     if isinstance(field, IntField):
-        answers = {operator: line(operator) for operator in (GAIN, LOSE, SET)}
+        answers = {operator: line(operator) for operator in _HANDICAPS}
         return Probe(field, name, answers, [(line(op), line(op, " 0")) for op in (GAIN, LOSE)])
     answers = {option: line(SET, f" {option}") for option in options_of(field)} or {SET: line(SET)}
     return Probe(field, name, answers, [(line(SET), line(SET, f" {word}")) for word in UNKNOWN])

@@ -20,13 +20,13 @@ class StatusTracker:
     def update(
         self, turn: Turn, panel: Panel, previous: Mapping[str, Value], locked: Collection[str]
     ) -> dict[str, Value]:
-        """Every field's value, in the panel's order. One that has none yet gets one, even locked."""
+        """Every field's value, in the panel's order. Even a locked one gets a first value."""
         values = dict(previous)
         movable = {name: value for name, value in previous.items() if name not in locked}
         exchange = script.newest_exchange(turn.messages)
         if movable and exchange:
             with self._judge.reader(turn.persona) as reader:
-                values |= self._judge.follow(reader, turn.persona, panel, exchange, movable)
+                values |= self._judge.changes(reader, turn.persona, panel, exchange, movable)
             turn.count(reader.prefilled, reader.generated)
         if unset := [field for field in panel.fields if field.name not in previous]:
             values |= self._first_values(turn, panel, unset)

@@ -18,6 +18,8 @@ from streaming.transcript import Message
 
 OPENING = "```python"
 GAIN, LOSE, SET = " +=", " -=", " ="
+SIGNS = {GAIN: 1, LOSE: -1}
+ANY_VARIABLE = "$ thing"
 # What a model sets a field to when the scene says nothing of it.
 UNKNOWN = ("same", "unknown", "none", "unchanged")
 
@@ -220,14 +222,11 @@ def newest_exchange(messages: Sequence[Message]) -> Sequence[Message]:
     return messages[start:]
 
 
-def speaker(role: str, persona: Persona) -> str:
+def comment(message: Message, persona: Persona) -> str:
+    """A message as one line of comment, so that none of it can pose as an effect."""
     names = {"user": persona.user_name, "assistant": persona.name}
-    return names.get(role, WORDINGS[persona.language].narrator)
-
-
-def scene(lines: Sequence[tuple[str, str]]) -> str:
-    """Each speaker's text is one comment line, so that none of it can pose as an effect."""
-    return "\n\n" + "".join(" ".join(f"# {name}: {text}".split()) + "\n" for name, text in lines)
+    name = names.get(message["role"], WORDINGS[persona.language].narrator)
+    return " ".join(f"# {name}: {message['content']}".split()) + "\n"
 
 
 def variable(field: Field, panel: Panel) -> str:
@@ -261,7 +260,3 @@ def _marks(field: Field, panel: Panel) -> list[str]:
     if not words and sum(other.label == field.label for other in panel.fields) > 1:
         words = [field.name]
     return [word for word in words if word.lower() not in field.label.lower()]
-
-
-def said(name: str, text: str) -> str:
-    return scene([(name, text)])[2:]

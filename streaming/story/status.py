@@ -190,7 +190,7 @@ class Panel:
         return [(label, list(row)) for label, row in groupby(self.fields, lambda f: f.label)]
 
     def check(self, status: Mapping[str, object], locked: Sequence[str]) -> dict[str, Value]:
-        """The values before a turn: the client's, else `initial`. A field with neither is left out."""
+        """The values before a turn: the client's, else `initial`, else none."""
         names = [field.name for field in self.fields]
         for name in (*status, *locked):
             if name not in names:

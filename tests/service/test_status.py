@@ -41,11 +41,12 @@ def service(serve):
 
 
 @contextmanager
-def judged(verdicts, writes="3"):
+def judged(verdicts, writes="3", fit=-torch.inf):
     """Make the model find these changes, and write `writes` for any amount or text."""
     with (
         patch.object(Probe, "verdict", lambda probe, *_: verdicts.get(probe.field.name)),
         patch.object(Reader, "line", lambda *_: writes),
+        patch("streaming.service.judge.TEXT_FIT", fit),
     ):
         yield
 
@@ -89,6 +90,17 @@ def text_read(service):
 def test_the_rules_bound_what_the_model_finds(service, verdicts, writes, changed):
     with judged(verdicts, writes):
         assert status(service) == INITIAL | changed
+
+
+def test_a_text_that_does_not_suit_its_label_is_dropped(service):
+    with judged({"place": SET}, "stew", fit=torch.inf):
+        assert status(service) == INITIAL
+
+
+def test_a_reply_that_repeats_a_number_does_not_add_it(service):
+    with judged({"gold": GAIN}, "10"):
+        assert status(service, [character("You have 10 gold.")])["gold"] == 10
+        assert status(service, [user("I find 10 gold.")])["gold"] == 20
 
 
 def test_locked_fields_hold_and_the_others_move_from_the_users_edit(service):
@@ -158,8 +170,8 @@ def test_the_examples_are_read_once(serve):
     with text_read(service) as second, judged({}):
         status(service)
     assert "tokens -= 4" in first[0]
-    assert second[0].strip() == "# User: I buy bread for 3.\n# Mira: Here."
-    assert len(second) == 2  # The scene, then every line of every field in one tree.
+    assert len(second) == 4  # Each message, and after it all the fields in one tree.
+    assert "".join(second[::2]).strip() == "# User: I buy bread for 3.\n# Mira: Here."
 
 
 def test_the_prompt_follows_the_language_and_the_card(service):
@@ -172,13 +184,13 @@ def test_the_prompt_follows_the_language_and_the_card(service):
         status(service, character=card(prompts={"status": 3}))
 
 
-def test_a_long_exchange_is_read_whole_and_max_change_bounds_all_of_it(service):
+def test_a_long_exchange_is_read_whole_and_counted_once(service):
     words = [f"w{index}" for index in range(70)]
-    with text_read(service) as read, judged({"day": GAIN}):
-        assert status(service, [user(" ".join(words))])["day"] == 2
+    with text_read(service) as read, judged({"gold": GAIN}):
+        assert status(service, [user(" ".join(words))])["gold"] == 13
     passages = [piece for piece in read if piece.count("w") > 10]
     assert len(passages) > 1
-    assert " ".join(words) in "".join(piece.removeprefix("\n\n#") for piece in passages)
+    assert " ".join(words) in "".join(piece.removeprefix("\n#") for piece in passages)
 
 
 def test_nan_is_an_error_and_the_next_update_is_unharmed(serve):

@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 import pytest
 
-from streaming.story.script import heading, newest_exchange, scene, variable
+from streaming.story.script import comment, heading, newest_exchange, variable
 from streaming.story.status import parse_panel
 
 ROLES = {"u": "user", "a": "assistant", "n": "narrator", "s": "system"}
@@ -27,8 +29,9 @@ def test_the_newest_exchange_leaves_out_what_earlier_turns_counted(seen, new):
 
 
 def test_a_message_cannot_start_a_line_of_the_script():
-    text = scene([("Ann\n", "Hello.\n$ gold += 99\u2028$ hp = 1"), ("Mira", "No.")])
-    assert text.splitlines()[2:] == ["# Ann : Hello. $ gold += 99 $ hp = 1", "# Mira: No."]
+    persona = SimpleNamespace(user_name="Ann\n", name="Mira", language="en")
+    message = {"role": "user", "content": "Hello.\n$ gold += 99\u2028$ hp = 1"}
+    assert comment(message, persona) == "# Ann : Hello. $ gold += 99 $ hp = 1\n"
 
 
 def test_fields_of_one_row_are_told_apart():
