@@ -83,6 +83,7 @@ def test_markup_stays_text(visit, host):
     ann.settle()
     expect(ann.field("path")).to_have_value(markup)
     expect(ann.field("mood")).to_have_value(short)  # drawn over a list with other options
+    ann.click("Lock: path")
     ann.unfold("What the character sees")
     ann.say(f"{short} lamp {markup}")
     assert ann.texts()[1] == f"{short} lamp {markup}"
