@@ -109,7 +109,7 @@ def _gist(text: str, weights: Mapping[str, float]) -> str:
 def _by_meaning(hits: list[Hit], question: str, least: float, embed: Embed) -> list[Hit]:
     """Reorder the hits by the embedder's view of the first few, or refuse them all."""
     vectors = embed([question, *(hit.gist for hit in hits[:SHORTLIST])])
-    if not vectors[0].any():
+    if not vectors.any(axis=1).all():  # it cannot read this language
         return hits
     cosines = vectors[1:] @ vectors[0]
     if cosines.max() < least:

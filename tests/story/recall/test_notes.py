@@ -97,7 +97,7 @@ def test_a_retry_embeds_nothing_again():
 
 
 def test_the_best_note_goes_last_and_the_users_own_fact_is_turned_round():
-    past = [("user", CAT), *filler(20), ("user", "The cat is called often.")]
+    past = [("user", CAT), *filler(20), ("user", "The cat sleeps.")]
     assert used(recall_for("What is my cat called?", past))[-2:] == [
         f'The user said: "{CAT}"',
         'You can remind them: "Your cat is called Marzipan."',
@@ -199,6 +199,17 @@ def test_the_embedder_reorders_and_refuses():
     [text] = used(recall_for(question, [money, *filler(20), river], budget=15, recall=recall))
     assert money[1] in text
     assert recall_for(question, [river], recall=recall) == []
+
+
+def test_an_embedder_that_cannot_read_a_passage_has_no_say():
+    class HalfBlind(FakeEmbedder):
+        def __call__(self, texts):
+            return np.array([[1.0 * (text != CAT)] for text in texts], np.float32)
+
+    notes = recall_for(
+        "What was the cat called?", [("user", CAT)], recall=Recall(count, HalfBlind())
+    )
+    assert used(notes) == [f'The user said: "{CAT}"']
 
 
 def test_an_edited_or_foreign_message_is_never_recalled():
