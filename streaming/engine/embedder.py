@@ -13,7 +13,7 @@ from streaming.errors import LongplayError
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
-MAX_TOKENS = 32  # recall embeds sentences, not documents
+MAX_TOKENS = 24  # recall embeds sentences, and its time goes with their length
 NEIGHBOURS = 16
 MOST_UNKNOWN = 0.2  # past this share of unknown tokens, a text is in a script that the model lacks
 
@@ -58,7 +58,7 @@ class Embedder:
         cosines = normalize(table[[ids[0] if ids else 0 for ids in pieces]]) @ table.T / self._norms
         nearest = cosines.topk(NEIGHBOURS)
         return [
-            {self._tokenizer.decode(i): cosine for i, cosine in zip(rows, values, strict=True)}
+            dict(zip(self._tokenizer.batch_decode([[row] for row in rows]), values, strict=True))
             if len(ids) == 1 and ids != [self._tokenizer.unk_token_id]
             else {}
             for ids, rows, values in zip(

@@ -34,9 +34,11 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 _UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}]+")
 _WORD = regex.compile(rf"[^\W_{_UNSPACED}]+")
 # Text without punctuation is cut at a space, or failing that anywhere, so no sentence is endless.
+_SENTENCE_END = (
+    r"""(?<!\b(?:Mr|Mrs|Ms|Dr|St))[.!?…]["'”’)*]{0,3}(?=\s)|[。！？；]{1,3}[」』”）*]{0,3}|$"""
+)
 _SENTENCE = regex.compile(
-    r"""(?=\S)(?:.{1,300}?(?:[.!?…]+["'”’)*]*(?=\s)|[。！？；]+[」』”）*]*|$)|.{1,200}(?=\s)|.{1,100})""",
-    regex.MULTILINE,
+    r"(?=\S)(?:.{1,300}?(?:" + _SENTENCE_END + r")|.{1,200}(?=\s)|.{1,100})", regex.MULTILINE
 )
 _STEMMER = Stemmer.Stemmer("english", 0)  # no cache of words: it would outlive their chat
 

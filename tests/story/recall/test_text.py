@@ -9,11 +9,12 @@ def pieces(text, cut):
     return [text[begin:end] for begin, end in cut(text)]
 
 
-def test_sentences_keep_their_quotes_and_decimals():
-    text = '*She nods.* "It costs 3.50!" Really?\nA new line\n我到了。你呢？'
+def test_sentences_keep_their_quotes_titles_and_decimals():
+    text = '*She nods.* "It costs 3.50!" Mr. Pim... Really?\nA new line\n我到了。你呢？'
     assert pieces(text, sentences) == [
         "*She nods.*",
         '"It costs 3.50!"',
+        "Mr. Pim...",
         "Really?",
         "A new line",
         "我到了。",
