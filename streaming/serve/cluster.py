@@ -32,7 +32,11 @@ def joined_cluster(address: str) -> Iterator[None]:
 
 @contextmanager
 def private_cluster(replicas: int) -> Iterator[None]:
-    """A cluster that listens on loopback alone and calls nobody."""
+    """A cluster on loopback that calls nobody.
+
+    Ray Serve also gives each replica a gRPC port on every interface, and has no setting for it.
+    The token, which is new at each start, guards those.
+    """
     true_home = {"HOME": str(Path.home())}
     with TemporaryDirectory(prefix="longplay-ray-") as home:
         # With statistics off Ray still asks the clouds' metadata services where it is running,
@@ -42,6 +46,7 @@ def private_cluster(replicas: int) -> Iterator[None]:
         os.environ.update(
             HOME=home,
             PYTHONUSERBASE=site.getuserbase(),
+            RAY_AUTH_MODE="token",
             RAY_AUTH_TOKEN=secrets.token_hex(32),
             RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",  # Despite its name: loopback, on any system.
             RAY_USAGE_STATS_ENABLED="0",

@@ -14,7 +14,7 @@ from streaming.settings import Settings
 
 APPLICATION = "longplay"
 ROUTER = "ray.serve.experimental.consistent_hash_router.ConsistentHashRouter"
-DRAIN_SECONDS = 300
+DRAIN_SECONDS = 50  # `serve.delete` waits for 60 at most.
 
 
 @contextmanager
