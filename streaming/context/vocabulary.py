@@ -12,6 +12,10 @@ from streaming.errors import LongplayError
 
 Tokens = tuple[int, ...]
 
+# llguidance passes a whole slice of tokens at once if a grammar allows all of it. Its default
+# slices hold characters that a text field forbids; these suit both a field and a JSON string.
+_SLICES = [rf'[^",\\\x00-\x1f\x7f-\x9f\u2028\u2029]{run}' for run in ("{1,10}", "{1,30}", "+")]
+
 
 class Vocabulary:
     """A private copy of a model's tokenizer, set up to encode the pieces of a prompt apart."""
@@ -34,7 +38,7 @@ class Vocabulary:
         self.control = frozenset(self._names)
         self.size: int = max(self._plain.get_vocab().values()) + 1
         try:
-            self.guide = LLTokenizer(source, n_vocab=self.size, eos_token=tokenizer.eos_token_id)
+            self.guide = LLTokenizer(source, self.size, tokenizer.eos_token_id, _SLICES)
         except ValueError as error:
             raise LongplayError(
                 "unsupported_model", f"use a byte-level or SentencePiece tokenizer ({error})"

@@ -23,6 +23,7 @@ from streaming.engine.reader import Reader, Scores
 from streaming.service.probes import TEXT_FIT, Probe, probe_for
 from streaming.story import script
 from streaming.story.persona import Persona
+from streaming.story.prompts import own_request
 from streaming.story.status import MAX_INT, IntField, Panel, TextField, Value
 from streaming.transcript import Message
 
@@ -112,7 +113,7 @@ class Judge:
         """Mean scores when nothing happens, by `replied`. They depend on no chat's messages."""
         paths = tuple(path for probe in probes for path in probe.paths)
         names = persona.user_name, persona.name
-        key = (persona.language, script.own_request(persona), names, paths)
+        key = (persona.language, own_request(persona, "status"), names, paths)
         if key not in self._idle:
             runs: dict[bool, list[Scores]] = {False: [], True: []}
             for line, reply in script.WORDINGS[persona.language].idle:
@@ -150,7 +151,7 @@ class Judge:
             *chat.opening,
             *self._encode(chat.system_lead + wording.system),
             *chat.after_sink,
-            *self._encode(chat.user_lead + (script.own_request(persona) or wording.request)),
+            *self._encode(chat.user_lead + (own_request(persona, "status") or wording.request)),
             *chat.direct_cue,
             *self._encode(chat.character_lead + script.OPENING),
         )

@@ -9,6 +9,7 @@ from streaming.service.judge import Judge
 from streaming.service.probes import options_of
 from streaming.service.turn import Turn
 from streaming.story import script
+from streaming.story.prompts import own_request
 from streaming.story.status import Field, IntField, Panel, TextField, Value
 
 
@@ -35,7 +36,7 @@ class StatusTracker:
     def _first_values(self, turn: Turn, panel: Panel, fields: Sequence[Field]) -> dict[str, Value]:
         """These are asked of the chat itself, since the card or any turn may have set the scene."""
         persona, engine = turn.persona, self._engine
-        request = script.own_request(persona) or script.WORDINGS[persona.language].first_request
+        request = own_request(persona, "status") or script.WORDINGS[persona.language].first_request
         turn.ask(request, room=engine.window // 16)
         reader, start = Reader(engine, turn.cache), turn.cache.length
         values = {}

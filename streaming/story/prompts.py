@@ -41,14 +41,21 @@ _PROMPTS: dict[Asked, dict[str, Prompt]] = {
 
 def prompts_for(persona: Persona) -> dict[Asked, Prompt]:
     """The prompts in the card's language, with any request that the card words for itself."""
-    own = persona.card.longplay.get("prompts") or {}
+    own_request(persona, "status")  # Used later, but a bad one is refused with the card.
     prompts = {}
     for action, languages in _PROMPTS.items():
         default = languages[persona.language]
-        request = (own.get(action) or default.request) if isinstance(own, dict) else None
-        if not isinstance(request, str):
-            raise LongplayError(
-                "bad_card", f"extensions.longplay.prompts must be an object with text at {action!r}"
-            )
-        prompts[action] = Prompt(persona.expand(request), persona.expand(default.opening))
+        request = own_request(persona, action) or persona.expand(default.request)
+        prompts[action] = Prompt(request, persona.expand(default.opening))
     return prompts
+
+
+def own_request(persona: Persona, action: str) -> str:
+    """The card's own wording of an action's request, or "" if it has none."""
+    own = persona.card.longplay.get("prompts") or {}
+    request = (own.get(action) or "") if isinstance(own, dict) else None
+    if not isinstance(request, str):
+        raise LongplayError(
+            "bad_card", f"extensions.longplay.prompts must be an object with text at {action!r}"
+        )
+    return persona.expand(request)

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from streaming.errors import LongplayError
 from streaming.story.persona import Persona
 from streaming.story.status import Field, IntField, Panel
 from streaming.transcript import Message
@@ -238,17 +237,6 @@ def heading(field: Field, panel: Panel) -> str:
     """The start of an answer that gives `field` its first value."""
     hints = ", ".join(filter(None, [*_marks(field, panel), field.description]))
     return f"{field.label} ({hints}):" if hints else f"{field.label}:"
-
-
-def own_request(persona: Persona) -> str:
-    """The card's own wording of the request, or "" if it has none."""
-    prompts = persona.card.longplay.get("prompts") or {}
-    request = (prompts.get("status") or "") if isinstance(prompts, dict) else None
-    if not isinstance(request, str):
-        raise LongplayError(
-            "bad_card", "extensions.longplay.prompts must be an object with text at 'status'"
-        )
-    return persona.expand(request)
 
 
 def _marks(field: Field, panel: Panel) -> list[str]:
