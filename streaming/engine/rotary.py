@@ -81,4 +81,4 @@ def _candidates(model: nn.Module, keys: Tensor) -> Iterator[Layout]:
 def _error(got: Tensor, wanted: Tensor) -> float:
     """Relative error with each channel counted alike: a few huge ones would hide the rest."""
     got, wanted = got.float().flatten(0, 1), wanted.float().flatten(0, 1)
-    return ((got - wanted).norm(dim=0) / wanted.norm(dim=0).clamp(min=1e-6)).mean().item()
+    return float(((got - wanted).norm(dim=0) / wanted.norm(dim=0).clamp(min=1e-6)).mean())

@@ -82,6 +82,7 @@ class Stage:
         room = self._room_for_lore_and_recall(notes, plan, budget)
         lore, room = self._admit(persona.lore(asked) if in_character else [], room)
         recalled, _ = self._admit(self._recalled(asked, view.start, room, persona), room)
+        # With the status before them, small models took recalled facts for their own.
         notes = [*lore, *recalled, *notes]
         plan = self.planner.plan(view, ending, [note for note in notes if note.used])
         return Scene(character, in_character, status, view, notes, plan)
