@@ -48,8 +48,12 @@ def many_replicas(
 def _run(application: serve.Application) -> None:
     try:
         serve.run(application, name=APPLICATION)
-    except (RuntimeError, RayServeException) as error:
-        cause = str(error).strip().splitlines()[-1]
+    except RayServeException as error:
+        raise LongplayError("replica_failed", f"Ray Serve refused the replicas: {error}") from None
+    except RuntimeError:
+        # Ray keeps the replica's traceback as text. Longplay's own errors need none of it.
+        (status,) = serve.status().applications[APPLICATION].deployments.values()
+        cause = status.message.rpartition("LongplayError: ")[2].strip()
         raise LongplayError("replica_failed", f"a replica did not start: {cause}") from None
 
 
