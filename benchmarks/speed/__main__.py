@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+import torch
+
 from benchmarks.speed import gpu
 from benchmarks.speed.synthetic import SHAPES
 from streaming.settings import DEFAULT_MODELS
@@ -17,6 +19,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     if arguments.book is None:
+        if not torch.cuda.is_available():
+            parser.error("--gpu needs a CUDA device, and a build of torch for it")
         gpu.compare(arguments.gpu or list(SHAPES)[:2], arguments.rounds)
     else:
         from benchmarks.speed import cpu  # Needs the `llama` extra.

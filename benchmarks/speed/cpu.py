@@ -13,7 +13,7 @@ from benchmarks.speed.race import (
     LONGPLAY,
     STOCK,
     Results,
-    bandwidth,
+    copy_bandwidth,
     describe,
     medians,
     race,
@@ -24,9 +24,8 @@ from streaming.settings import Settings
 
 
 def compare(name: str, book: Path, rounds: int) -> None:
-    copy, read = bandwidth("cpu")
     print(f"{name}, {torch.get_num_threads()} threads, torch {torch.__version__}")
-    print(f"Memory: {copy / 1e9:.1f} GB/s copying, {read / 1e9:.1f} GB/s reading")
+    print(f"Memory: {copy_bandwidth('cpu') / 1e9:.1f} GB/s copying")
     tokenizer = AutoTokenizer.from_pretrained(name)
     engine = build_engine(_load(name), tokenizer, Settings())
     print(f"Step: {type(engine.step).__name__}")

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from benchmarks.speed.contenders import Job, Longplay, Stock
-from benchmarks.speed.race import DEPTH, LONGPLAY, STOCK, bandwidth, medians, race
+from benchmarks.speed.race import DEPTH, LONGPLAY, STOCK, copy_bandwidth, medians, race
 from benchmarks.speed.synthetic import made_up_text, made_up_tokenizer, random_model
 from benchmarks.speed.table import print_table
 from streaming.engine.loading import Engine, build_engine
@@ -17,7 +17,7 @@ HEADER = ("Shape", "Step", "Tokens/s", "Stock tokens/s", "Ratio", "Share of copy
 
 
 def compare(shapes: Sequence[str], rounds: int, device: str = "cuda") -> None:
-    copy, _ = bandwidth(device, 2**31 if device == "cuda" else 2**24)
+    copy = copy_bandwidth(device, 2**31 if device == "cuda" else 2**24)
     card = torch.cuda.get_device_name() if device == "cuda" else device
     print(f"{card}, torch {torch.__version__}: {copy / 1e9:.0f} GB/s copying\n")
     print_table(HEADER, [])

@@ -39,15 +39,15 @@ def describe(results: Results) -> str:
     return f"{depth:,.0f} tokens cached, {read:.0f} in, {jobs[0].write} out, {len(jobs)} rounds"
 
 
-def bandwidth(device: str, size: int = 2**29) -> tuple[float, float]:
-    """Bytes a second when copying (reads and writes both count), and when only reading."""
+def copy_bandwidth(device: str, size: int = 2**29, repeats: int = 4) -> float:
+    """Bytes a second, reads and writes both counted: the best of five trials."""
     # NumPy asks for huge pages, as the CPU step does.
-    source, target = torch.from_numpy(np.ones((2, size // 2**12, 2**10), np.float32)).to(device)
-
-    def rate(work: Callable[[], torch.Tensor], moved: int, repeats: int = 4) -> float:
+    source, target = torch.from_numpy(np.ones((2, size // 4), np.float32)).to(device)
+    seconds = []
+    for _ in range(5):
         began = time.perf_counter()
-        float([work() for _ in range(repeats)][-1])  # Waits for the device.
-        return repeats * moved / (time.perf_counter() - began)
-
-    copy = max(rate(lambda: target.copy_(source)[0, 0], 2 * size) for _ in range(5))
-    return copy, max(rate(lambda: (source @ source[0])[0], size) for _ in range(5))
+        for _ in range(repeats):
+            target.copy_(source)
+        float(target[0])  # Waits for the device.
+        seconds.append(time.perf_counter() - began)
+    return 2 * size * repeats / min(seconds)
