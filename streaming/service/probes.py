@@ -30,15 +30,15 @@ class Evidence(NamedTuple):
 # A field moves when its weighted evidence passes the bar.
 _WEIGHTS_AND_BARS = {
     "int": (Evidence(0.6, 0.0, -0.85), 4.5),
-    "choice": (Evidence(0.2, 1.0, -0.5), 3.25),
+    "choice": (Evidence(0.2, 1.0, -0.5), 3.5),
     "bool": (Evidence(1.0, 0.0, 0.0), 5.0),
-    "text": (Evidence(0.55, 0.0, -0.4), 0.6),
+    "text": (Evidence(0.55, 0.0, -0.4), 0.85),
 }
 TEXT_FIT = 1.1  # How much likelier a new text must be under its own label than under a vague one.
 # The share of an answer's idle score that is taken off when answers are ranked. All of it would
 # favour rare words too much.
 _DISCOUNTS = {"int": 0.3, "choice": 0.5, "bool": 1.0, "text": 0.0}
-_HANDICAPS = {GAIN: 0.3, LOSE: 0.0, SET: 2.5}  # A small model takes any number for the new total.
+_HANDICAPS = {GAIN: 0.6, LOSE: 0.0, SET: 2.5}  # A small model takes any number for the new total.
 
 
 @dataclass(frozen=True)
