@@ -34,7 +34,7 @@ class Wording:
 
 
 _EN_EXAMPLES = """\
-# Ben: I hand over four tokens for the ticket.
+# Ben: I pay four tokens for the ticket.
 # Ada: Enjoy the ride.
 $ ben's pocket tokens -= 4
 
