@@ -57,7 +57,9 @@ def reconcile(ledger: Sequence[Entry], plan: Plan, *, can_splice: bool) -> Reuse
         if can_splice and _has_left(entry.span, plan):
             reuse.evicted += entry.held
         elif shared := _shared(entry, wanted):
-            reuse.keep(Entry(wanted, shared, entry.receipt, _later(entry.needs, needs)), position)
+            # A receipt is for one note, and not for a longer one that begins the same.
+            receipt = entry.receipt if entry.span.tokens == wanted.tokens else None
+            reuse.keep(Entry(wanted, shared, receipt, _later(entry.needs, needs)), position)
             if not shared == entry.held == len(wanted.tokens):
                 walked += 1
                 break

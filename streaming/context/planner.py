@@ -94,6 +94,7 @@ class Planner:
         policy = Policy(
             budget=self.window - len(sink) - reserve,
             ceiling=self.room(sink) + frame,
+            margin=self.window // 8,
             discard=self.discard,
             narrations=self._narrations,
         )

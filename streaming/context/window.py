@@ -19,6 +19,7 @@ class Sized(NamedTuple):
 class Policy:
     budget: int  # Tokens for turns, once the sink and the reserve have theirs.
     ceiling: int  # The most that a single turn can have, with the reserve given up.
+    margin: int  # What a turn of several messages leaves of that, for notes.
     discard: int
     narrations: int
 
@@ -45,14 +46,22 @@ class Window:
             narrations = shown[max(0, len(shown) - policy.narrations) :]
             total += _sum(narrations) - _sum(self.narrations)
             size = 0
-        # A turn too large for any window is split, so that its older part can leave.
-        if opens or turns[-1].size + size > policy.ceiling:
+        if opens or self._outgrown(role, size, policy):
             size += frame
             turns = (*turns, Sized(index, size))
         else:
             turns = (*turns[:-1], Sized(turns[-1].first, turns[-1].size + size))
         window = Window(turns, narrations, total + size)
         return window._evict(policy) if window.size > policy.budget else window
+
+    def _outgrown(self, role: Role, size: int, policy: Policy) -> bool:
+        """A turn too large for any window is split, so that its older part can leave."""
+        last = self.turns[-1]
+        size += last.size + sum(
+            shown.size for shown in self.narrations if shown.first >= last.first
+        )
+        # Splitting before an aside would evict the question, so that waits until it must.
+        return size > policy.ceiling - policy.margin * (role in ("user", "assistant"))
 
     def _evict(self, policy: Policy) -> "Window":
         target = min(policy.budget, self.size - policy.discard)

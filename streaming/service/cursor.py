@@ -11,8 +11,8 @@ from streaming.engine.decode import Finish
 from streaming.engine.loading import Engine
 from streaming.engine.sampling import MU_LIMIT
 from streaming.errors import LongplayError
-from streaming.parameters import MAX_NEW_TOKENS
-from streaming.service.request import Action, Request
+from streaming.parameters import MAX_NEW_TOKENS, Parameters
+from streaming.service.request import Action, Inputs
 from streaming.service.scene import Scene
 from streaming.transcript import Transcript
 
@@ -44,20 +44,20 @@ class Cursor(BaseModel):
         return base64.urlsafe_b64encode(self.model_dump_json().encode()).decode()
 
 
-def open_cursor(request: Request, scene: Scene, engine: Engine) -> Cursor:
+def open_cursor(inputs: Inputs, options: Parameters, scene: Scene, engine: Engine) -> Cursor:
     """The request's own cursor, checked, or else one at the beginning."""
     transcript = scene.view.transcript
-    fingerprint = _fingerprint(request, transcript, engine)
-    if request.inputs.resume is None:
-        seed = request.parameters.seed
+    fingerprint = _fingerprint(inputs, options, transcript, engine)
+    if inputs.resume is None:
+        seed = options.seed
         return Cursor(request=fingerprint, seed=secrets.randbits(32) if seed is None else seed)
     try:
-        cursor = Cursor.model_validate_json(base64.urlsafe_b64decode(request.inputs.resume))
+        cursor = Cursor.model_validate_json(base64.urlsafe_b64decode(inputs.resume))
     except ValueError:
         raise bad_cursor("is damaged, or from another version") from None
     if cursor.request != fingerprint:
         raise bad_cursor("belongs to another request")
-    actions = list(request.inputs.actions)
+    actions = list(inputs.actions)
     if cursor.done != actions[: len(cursor.done)] or cursor.start > len(transcript) + 1:
         raise bad_cursor("does not fit this request")
     if len(cursor.suggestions) > len(cursor.openers) or (
@@ -79,9 +79,11 @@ def bad_cursor(cause: str) -> LongplayError:
     return LongplayError("bad_cursor", f"the cursor {cause}; send the request again without resume")
 
 
-def _fingerprint(request: Request, transcript: Transcript, engine: Engine) -> str:
-    """Covers all that shapes the answer. The transcript's digest stands for the card and chat."""
-    inputs = request.inputs.model_dump_json(include={"context", "status", "locked", "actions"})
-    parameters = request.parameters.model_dump_json(exclude={"max_seconds", "details"})
-    rest = f"{inputs}{parameters}{engine.vocabulary.size}/{engine.window}"
+def _fingerprint(
+    inputs: Inputs, options: Parameters, transcript: Transcript, engine: Engine
+) -> str:
+    """Covers all that shapes the answer. The transcript's digest stands for the messages."""
+    asked = inputs.model_dump_json(exclude={"messages", "message", "resume"})
+    sampled = options.model_dump_json(exclude={"max_seconds", "details"})
+    rest = f"{asked}{sampled}{engine.vocabulary.size}/{engine.window}"
     return hashlib.sha256(transcript.digest(len(transcript)) + rest.encode()).hexdigest()[:32]

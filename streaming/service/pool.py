@@ -51,6 +51,8 @@ class Pool:
         except BaseException:
             self.give(chat)
             raise
+        if copy and source is not None and source is not chat:
+            source.drop_prompt()  # The action goes on in the copy.
         return chat, reuse
 
     def give(self, chat: Chat) -> None:

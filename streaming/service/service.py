@@ -112,7 +112,7 @@ class Service:
         if json_schema is not None:
             constraint = json_processor(self.engine.vocabulary, json_schema)
         scene = self._stage.set(inputs, system, "reply" if constraint is None else "direct")
-        cursor = open_cursor(request, scene, self.engine)
+        cursor = open_cursor(inputs, options, scene, self.engine)
         turn = Turn(self.engine, self._stage.planner, self.pool, scene)
         actions = Actions(inputs, options, scene, turn, cursor, self._tracker, constraint)
         deadline = began + (math.inf if options.max_seconds is None else options.max_seconds)

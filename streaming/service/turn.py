@@ -152,7 +152,6 @@ class Turn:
         # The next reply may still need the turns that an action's prompt pushes out: use a copy.
         copy = plan.start > self.start and any(span.kind == "prompt" for span in plan.spans)
         if copy and self._chat is not None:
-            self._chat.drop_prompt()
             self._pool.give(self._chat)
             self._chat = None
         if self._chat is None:

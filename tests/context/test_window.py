@@ -7,7 +7,7 @@ from streaming.context.window import Policy, Window
 from streaming.errors import LongplayError
 from streaming.settings import Settings
 
-POLICY = Policy(budget=100, ceiling=1000, discard=30, narrations=2)
+POLICY = Policy(budget=100, ceiling=1000, margin=10, discard=30, narrations=2)
 FRAME = 4
 turns = st.lists(st.tuples(st.integers(0, 70), st.integers(0, 70)), min_size=1, max_size=30)
 

@@ -174,3 +174,10 @@ def test_a_fault_in_mid_reply_leaves_no_trace(serve, fault, code):
     ):
         ask(service, chat)
     assert ask(service, chat)["generated_text"] == ask(serve(), chat)["generated_text"]
+
+
+@pytest.mark.parametrize("role", ["user", "narrator", "system"])
+@pytest.mark.parametrize("size", [400, 448, 468, 900])
+def test_an_old_message_in_the_last_turn_makes_way_for_the_new_one(service, role, size):
+    messages = [{"role": role, "content": "z" * size}, user("Hi")]
+    assert ask(service, messages, character=PANEL_CARD)["usage"]["generated_tokens"]

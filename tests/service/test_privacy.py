@@ -93,3 +93,10 @@ def test_chat_text_is_never_logged(serve, caplog):
     caplog.set_level("DEBUG")
     ask(serve(recall_tokens=99), [user(SECRET), *history(30), user("The safe?")], context=SECRET)
     assert "4711" not in caplog.text
+
+
+def test_a_reply_is_no_proof_of_a_longer_note_that_begins_the_same(serve):
+    service, asked = answered(serve, LONG), [*history(1), user("Hello")]
+    with saying(service, "No."):
+        ask(service, asked, context=f"{SECRET}\n\nThe password is owl.")
+    assert_as_if_cold(serve, service, [*asked, character(LONG), user("Go on")])

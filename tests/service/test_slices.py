@@ -5,7 +5,7 @@ from itertools import repeat
 import pytest
 
 from streaming.errors import LongplayError
-from tests.service.conftest import PANEL_CARD
+from tests.service.conftest import PANEL_CARD, card_with
 from tests.service.talk import ask, ask_in_slices, history, saying, user
 
 CHAT = [*history(2), user("Hello")]
@@ -118,9 +118,19 @@ def test_a_cursor_serves_only_its_own_request(serve):
         (CHAT, {"temperature": 2}, {"resume": cursor}),
         (CHAT, {}, {"resume": cursor, "context": "New"}),
         (CHAT, {}, {"resume": cursor, "memory": ["New"]}),
+        (CHAT, {}, {"resume": cursor, "character": card_with(post_history_instructions="Sing.")}),
         (CHAT, {}, {"resume": cursor[:-9]}),
         (CHAT, {}, {"resume": "燈"}),
     ]:
         with pytest.raises(LongplayError, match=r"^bad_cursor"):
             ask(service, messages, parameters, **inputs)
     assert ask(service, CHAT, resume=cursor)["finish_reason"] != "paused"
+
+
+@pytest.mark.parametrize("length", [70, 110])
+def test_slices_agree_when_a_narration_reaches_the_windows_end(serve, length):
+    chat, parameters = [*history(30), user("Hello there")], {"max_new_tokens": length}
+    one, other = (serve(reserve=200, discard=16) for _ in range(2))
+    whole = ask(one, chat, parameters, actions=["reply", "narrate"])
+    slices = ask_in_slices(repeat(other), chat, parameters, actions=["reply", "narrate"])
+    assert slices[-1]["narration"] == whole["narration"]
