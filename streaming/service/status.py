@@ -37,11 +37,12 @@ class StatusTracker:
         """These are asked of the chat itself, since the card or any turn may have set the scene."""
         persona, engine = turn.persona, self._engine
         request = own_request(persona, "status") or script.WORDINGS[persona.language].first_request
-        turn.ask(request, room=engine.window // 16)
+        headings = [engine.format.character_lead + script.heading(field, panel) for field in fields]
+        room = max(map(engine.vocabulary.count, headings)) + max(map(_most_tokens, fields))
+        turn.ask(request, room=room)
         reader, start = Reader(engine, turn.cache), turn.cache.length
         values = {}
-        for field in fields:
-            heading = engine.format.character_lead + script.heading(field, panel)
+        for field, heading in zip(fields, headings, strict=True):
             values[field.name] = self._first_value(reader, heading, field, persona.language)
             turn.cache.truncate(start)
         turn.count(reader.prefilled, reader.generated)
@@ -57,3 +58,11 @@ class StatusTracker:
         paths = [encode(f" {field.show(option, language)}") for option in options]
         scores = whole_options(reader.score(encode(heading), paths), paths)
         return options[scores.index(max(scores))]
+
+
+def _most_tokens(field: Field) -> int:
+    """The most that a value and its line's end can take, at a token for each byte."""
+    if isinstance(field, TextField):
+        return 4 * field.max_length + 4
+    values = (field.min, field.max) if isinstance(field, IntField) else options_of(field)
+    return max(len(str(value).encode()) for value in values) + 4

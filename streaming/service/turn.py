@@ -90,8 +90,15 @@ class Turn:
         return plan.followed_by("prompt", opening if answer else ())
 
     def ask(self, prompt: str, answer: str = "", room: int = 0) -> Tensor:
-        """The logits after `prompted`. Up to `room` more tokens may then be read as scratch."""
-        return _drain(self._hold(self.fit(self.prompted(prompt, answer), room)))
+        """The logits after `prompted`, with `room` tokens free for scratch reads after it.
+
+        The last turn before the prompt is not given up for more than a little of that room.
+        """
+        plan = self.prompted(prompt, answer)
+        turns = sorted({span.turn for span in plan.spans[1:]})
+        spare = self.engine.window - plan.starting_at(turns[-2:][0]).size
+        room = min(room, max(spare, self.engine.window // 16))
+        return _drain(self._hold(self.fit(plan, room)))
 
     def count(self, prefilled: int = 0, generated: int = 0) -> None:
         self.usage.prefilled_tokens += prefilled

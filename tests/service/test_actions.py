@@ -186,3 +186,11 @@ def test_control_tokens_and_macros_in_a_request_stay_text(serve):
 
     assert controls(attack) == controls("harmless")
     assert service.engine.vocabulary.text_of(plan(attack).tokens).count("{{char}}") >= 6
+
+
+@pytest.mark.parametrize("turns", [13, 14, 15, 30, 31])
+def test_a_first_value_has_room_however_full_the_window_is(serve, turns):
+    field = {"name": "mood", "type": "choice", "options": ["calm", "wary"], "description": "z" * 64}
+    card = card_with(extensions={"longplay": {"status": [field]}})
+    reply = ask(serve(), history(turns), character=card, actions=["status"])
+    assert reply["status"]["mood"] in field["options"]
