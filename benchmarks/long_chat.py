@@ -28,7 +28,7 @@ def exchange(line: str, echo: str) -> list[dict[str, str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--turns", type=int, default=40)
+    parser.add_argument("--turns", type=int, default=30)
     args = parser.parse_args()
     os.environ["LONGPLAY_MODEL"] = args.model
     handler = EndpointHandler()

@@ -46,7 +46,7 @@ def play(service: Service, parameters: dict[str, Any], turns: int) -> tuple[floa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
-    parser.add_argument("--turns", type=int, default=40)
+    parser.add_argument("--turns", type=int, default=30)
     args = parser.parse_args()
     service = Service.load(bundled_root(), model=args.model, recall_tokens=0)
     for name, parameters in CHOICES.items():
