@@ -49,7 +49,7 @@ class GrammarProcessor(LogitsProcessor):
         self._start = _checked(LLMatcher(vocabulary.guide, grammar, log_level=0))
         self._rows: dict[Tokens, LLMatcher] = {}
 
-    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:  # type: ignore[override]
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         rows = [tuple(row) for row in input_ids.tolist()]
         self._rows = {row: self._matcher_after(row) for row in rows}
         masks = [allowed(self._rows[row], scores.shape[1]) for row in rows]
