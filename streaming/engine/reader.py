@@ -37,10 +37,10 @@ class Reader:
             self._read(tokens[begin : begin + _CHUNK], rows=())
 
     def score(self, stem: Tokens, paths: Iterable[Tokens]) -> Scores:
-        """The log-probability after `stem` of each path and prefix. All but its end stays cached.
+        """The log-probability after `stem` of each path and each prefix of one.
 
         The paths are read as a tree: a shared prefix is read once, a last token never, and no
-        path sees another, so there is no padding to mask.
+        path sees another, so there is no padding to mask. `stem[:-1]` stays in the cache.
         """
         self.read(stem[:-1])
         nodes = sorted({path[:n] for path in paths for n in range(1, len(path) + 1)})

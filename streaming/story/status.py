@@ -25,6 +25,7 @@ Value = int | bool | str
 MAX_FIELDS = 64
 MAX_OPTIONS = 100
 MAX_TEXT = 500
+MAX_OPTION_TEXT = 10_000  # Characters in all the options of a panel: each is read on every turn
 MAX_INT = 10**15  # JavaScript clients keep integers exactly only below 2**53
 NOT_IN_A_LINE = r"\x00-\x1f\x7f-\x9f\u2028\u2029"  # the inside of a regex character class
 
@@ -232,6 +233,11 @@ def parse_panel(schema: object, expand: Callable[[str], str] = str) -> Panel:
     for name, count in Counter(field.name for field in fields).items():
         if count > 1:
             raise LongplayError("bad_status_schema", f"two fields are named {name!r}; rename one")
+    options = (o for field in fields if isinstance(field, ChoiceField) for o in field.options)
+    if sum(map(len, options)) > MAX_OPTION_TEXT:
+        raise LongplayError(
+            "bad_status_schema", f"the options have over {MAX_OPTION_TEXT:,} characters; cut some"
+        )
     return Panel(fields)
 
 

@@ -43,6 +43,7 @@ def test_a_null_key_means_the_default():
         ({"name": "hp"}, "a list"),
         ([{"name": f"n{i}", "type": "bool"} for i in range(65)], "at most 64"),
         (["hp"], "number 1"),
+        ([{"name": "a", "type": "choice", "options": [f"{i:400}" for i in range(26)]}], "10,000"),
         ([{"type": "int"}], "number 1: name"),
         ([{"name": "hp"}], "'hp'.*type"),
         ([{"name": "hp", "type": "float"}], "'hp'.*'int', 'choice', 'bool', 'text'"),
