@@ -1,6 +1,7 @@
 """Dialogue to learn from: chat files, and the examples in a card."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,17 +101,20 @@ def _tavern_chat(file: Path, records: Records, card: Card) -> Chat:
     headed = bool(records) and "mes" not in records[0][1]
     read = ((where, checked(_TavernLine, record, where)) for where, record in records[headed:])
     shown = [(where, line) for where, line in read if line.mes.strip() and not line.is_system]
-    speakers = {(line.name or "").casefold() for _, line in shown if line.role == "assistant"}
+    speakers = {_folded(line.name) for _, line in shown if line.role == "assistant"}
     # A lone speaker is the character, even if the card has since been renamed.
-    names = {name.strip().casefold() for name in (card.name, card.fields.nickname) if name}
+    names = {_folded(name) for name in (card.name, card.fields.nickname) if name}
     own = speakers if len(speakers) < 2 else speakers & names
     if speakers and not own:
         raise bad_file(file, f"several characters speak, and none is {card.name}; check the card")
     lines = [
-        _line(line.role, line.mes, where, own=(line.name or "").casefold() in own)
-        for where, line in shown
+        _line(line.role, line.mes, where, own=_folded(line.name) in own) for where, line in shown
     ]
     return Chat(lines, next((line.name or "" for _, line in reversed(shown) if line.is_user), ""))
+
+
+def _folded(name: str | None) -> str:
+    return unicodedata.normalize("NFKC", name or "").strip().casefold()
 
 
 def example_chats(persona: Persona) -> list[Chat]:
@@ -118,7 +122,7 @@ def example_chats(persona: Persona) -> list[Chat]:
     roles: dict[str, Role] = {persona.user_name: "user"}
     roles |= dict.fromkeys(filter(None, (persona.card.name, persona.name)), "assistant")
     speaker = re.compile(rf"^[ \t]*({'|'.join(map(re.escape, roles))})[ \t]*[:：]", re.MULTILINE)
-    chats = []
+    chats: list[Chat] = []
     for block in _START.split(persona.card.fields.mes_example):
         parts = speaker.split(persona.expand(block))[1:]
         where = f"the card's example {len(chats) + 1}"

@@ -1,6 +1,6 @@
 """What each step of training sees. A step depends on its number alone, so a run can resume."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, groupby, islice
@@ -13,20 +13,19 @@ from streaming.errors import LongplayError
 from streaming.teach.examples import OPENING, Context, Example, Script
 from streaming.teach.facts import Fact
 from streaming.teach.material import Material
-from streaming.teach.phrases import Phrases
-from streaming.teach.variants import NearMisses, reworded
+from streaming.teach.variants import Variants
 from streaming.transcript import Message, Role
 
-FACTS_A_STEP = 5
+FACTS_A_STEP = 8
+NEAR_MISSES_A_STEP = 4
 UNRELATED_A_STEP = 4
 REPLIES_A_RUN = 2  # Neighbouring replies share their history, so they are taught together.
-FACT_VISITS = 18
+FACT_VISITS = 26
 REPLY_VISITS = 2
-LEAST_STEPS = 20
 
 FACT_WEIGHT = 1.0
-REPLY_WEIGHT = 0.3
-NEAR_MISS_WEIGHT = 1.0
+REPLY_WEIGHT = 0.4
+NEAR_MISS_WEIGHT = 0.5
 UNRELATED_WEIGHT = 3.0
 
 T = TypeVar("T")
@@ -40,8 +39,8 @@ class Task:
 
 
 def steps_for(material: Material) -> int:
-    facts = len(material.facts) * FACT_VISITS / FACTS_A_STEP
-    return max(LEAST_STEPS, ceil(facts), len(_runs(material)) * REPLY_VISITS)
+    facts = ceil(max(1, len(material.facts) / FACTS_A_STEP) * FACT_VISITS)
+    return max(facts, len(_runs(material)) * REPLY_VISITS)
 
 
 class Course:
@@ -49,51 +48,54 @@ class Course:
         self,
         material: Material,
         script: Script,
-        phrases: Phrases,
-        near_misses: NearMisses,
+        variants: Variants,
         old_answers: Mapping[str, Tokens],
     ) -> None:
         self._material = material
         self._script = script
-        self._phrases = phrases
-        self._near_misses = near_misses
+        self._variants = variants
         self._old_answers = old_answers
         self._runs = _runs(material)
         self._steps = steps_for(material)
 
     def tasks(self, step: int) -> list[Task]:
         dice = Random(step)
-        # Dialogue is spread over the course: with a visit at every step it would be learnt by rote.
-        visits = max(len(self._runs) * REPLY_VISITS, min(self._steps, LEAST_STEPS))
-        first, end = (ceil(at * visits / self._steps) for at in (step, step + 1))
-        replies = [example for run in _dealt(self._runs, first, end) for example in run]
-
-        hand = min(FACTS_A_STEP, len(self._material.facts))
-        facts = _dealt(self._material.facts, step * hand, (step + 1) * hand)
+        facts = _hand(self._material.facts, FACTS_A_STEP, step)
         context = self._context(facts, dice)
-        misses = filter(None, (self._near_misses.of(fact, dice) for fact in facts))
-        unrelated = _dealt(
-            list(self._old_answers.items()), step * UNRELATED_A_STEP, (step + 1) * UNRELATED_A_STEP
-        )
-
-        def varied(question: str) -> str:
-            return reworded(question, self._phrases, self._script.persona.name, dice)
-
-        def tasks(
-            pairs: Sequence[tuple[str, str | Tokens]], weight: float, *, held: bool = False
-        ) -> Iterator[Task]:
-            for question, reply in pairs:
-                # A fact that only just fits may not fit with more words around it.
-                with suppress(LongplayError):
-                    example = self._script.example(question, reply, context)
-                    yield Task(example, weight / len(pairs), held)
-
+        asked = [(self._variants.reworded(fact.question, dice), fact.answer) for fact in facts]
+        unrelated = _hand(list(self._old_answers.items()), UNRELATED_A_STEP, step)
+        misses = self._near_misses(facts[:NEAR_MISSES_A_STEP], context, dice)
         return [
-            *tasks([(varied(fact.question), fact.answer) for fact in facts], FACT_WEIGHT),
-            *tasks([(varied(q), a) for q, a in misses], NEAR_MISS_WEIGHT, held=True),
-            *tasks(unrelated, UNRELATED_WEIGHT, held=True),
-            *(Task(example, REPLY_WEIGHT / len(replies)) for example in replies),
+            *_tasks(self._examples(asked, context), FACT_WEIGHT),
+            *_tasks(misses, NEAR_MISS_WEIGHT, held=True),
+            *_tasks(self._examples(unrelated, context), UNRELATED_WEIGHT, held=True),
+            *_tasks(self._replies(step), REPLY_WEIGHT),
         ]
+
+    def _examples(
+        self, exchanges: Sequence[tuple[str, str | Tokens]], context: Context
+    ) -> Iterator[Example]:
+        for question, reply in exchanges:
+            # A fact that only just fits may not fit with more words around it.
+            with suppress(LongplayError):
+                yield self._script.example(question, reply, context)
+
+    def _near_misses(
+        self, facts: Sequence[Fact], context: Context, dice: Random
+    ) -> Iterator[Example]:
+        """Only the news in an answer is held. To hold "My dog is" too would teach the model to
+        answer in the taught manner for the exact question alone."""
+        for miss in filter(None, (self._variants.near_miss(fact, dice) for fact in facts)):
+            question = self._variants.reworded(miss.question, dice)
+            for example in self._examples([(question, miss.answer)], context):
+                lead = min(self._variants.tokens_before_news(miss), len(example.labels) - 1)
+                yield Example(example.prompt + example.labels[:lead], example.labels[lead:])
+
+    def _replies(self, step: int) -> list[Example]:
+        """Dialogue is spread over the course: met at every step, it would be learnt by rote."""
+        visits = len(self._runs) * REPLY_VISITS
+        first, end = (ceil(at * visits / self._steps) for at in (step, step + 1))
+        return [example for run in _dealt(self._runs, first, end) for example in run]
 
     def _context(self, asked: Sequence[Fact], dice: Random) -> Context:
         """One for the whole step, so that it is read once. The opening costs nothing at all."""
@@ -102,7 +104,7 @@ class Course:
             return OPENING
         greetings = self._script.persona.greetings
         if roll < 0.55:
-            return Context(user=dice.choice(self._phrases.users))
+            return Context(user=dice.choice(self._variants.phrases.users))
         if roll < 0.7:
             return Context(_said("assistant", *dice.choice([[], *([g] for g in greetings[1:])])))
         earlier = _said("assistant", *greetings[:1])
@@ -119,6 +121,11 @@ class Course:
         return Context(earlier)
 
 
+def _tasks(examples: Iterable[Example], weight: float, *, held: bool = False) -> list[Task]:
+    listed = list(examples)
+    return [Task(example, weight / len(listed), held) for example in listed]
+
+
 def _said(role: Role, *texts: str) -> list[Message]:
     return [Message(role=role, content=text) for text in texts]
 
@@ -129,6 +136,11 @@ def _runs(material: Material) -> list[list[Example]]:
         examples = [reply.example for reply in replies]
         runs += [examples[i : i + REPLIES_A_RUN] for i in range(0, len(examples), REPLIES_A_RUN)]
     return runs
+
+
+def _hand(deck: Sequence[T], most: int, step: int) -> list[T]:
+    size = min(most, len(deck))
+    return _dealt(deck, step * size, (step + 1) * size)
 
 
 def _dealt(deck: Sequence[T], first: int, end: int) -> list[T]:

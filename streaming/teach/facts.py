@@ -78,7 +78,8 @@ def _rows(
         for cells in reader:
             while cells and not cells[-1].strip():
                 cells.pop()
-            yield where, [cell.strip() for cell in cells]
+            # Pasted text brings no-break spaces, which would be taught as rare tokens.
+            yield where, [cell.replace("\xa0", " ").strip() for cell in cells]
             where = place(file, above + reader.line_num + 1)
     except csv.Error as error:
         raise bad_file(where, f"{error}; check the quotation marks in this row") from None

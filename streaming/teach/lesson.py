@@ -1,9 +1,10 @@
 """One run of `longplay teach`, from checked files to a folder of weights."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
 
+from streaming.context.vocabulary import Tokens
 from streaming.engine.loading import load_engine
 from streaming.engine.step import PlainStep
 from streaming.errors import LongplayError
@@ -19,7 +20,7 @@ from streaming.teach.phrases import phrases_for
 from streaming.teach.reader import Reader
 from streaming.teach.student import ANSWER_TOKENS, Student
 from streaming.teach.training import LEARNING_RATE, Trainer
-from streaming.teach.variants import NearMisses
+from streaming.teach.variants import Variants
 from streaming.teach.workshop import Workshop
 
 SAVE_EVERY = 5  # Steps.
@@ -40,6 +41,21 @@ class Lesson:
         self.script = Script(self.engine, settings)
         self.material = gather(self.script, facts, chats)
         self.steps = steps or steps_for(self.material)
+        self.phrases = phrases_for(self.script.persona.language)
+
+    def held_prompts(self) -> list[str]:
+        material, phrases = self.material, self.phrases
+        taught = {fact.question.casefold() for fact in material.facts}
+        for reply in material.card_replies:
+            taught.add(reply.chat.lines[reply.index - 1].message["content"].casefold())
+        prompts = phrases.unrelated + ([] if material.replies else phrases.small_talk)
+        return [prompt for prompt in prompts if prompt.casefold() not in taught]
+
+    def course(self, old_answers: Mapping[str, Tokens]) -> Course:
+        embeddings = self.model.get_input_embeddings().weight.detach()
+        name, vocabulary = self.script.persona.name, self.engine.vocabulary
+        variants = Variants(self.material.facts, self.phrases, name, vocabulary, embeddings)
+        return Course(self.material, self.script, variants, old_answers)
 
     def fingerprint(self) -> str:
         """Of all that a step depends on. The weights count too: a folder's may be replaced."""
@@ -68,14 +84,9 @@ class Run:
         self._fingerprint = lesson.fingerprint()
         saved = workshop.saved(self._fingerprint)
 
-        phrases = phrases_for(script.persona.language)
-        self._unseen = phrases.unseen
-        held = phrases.unrelated + ([] if material.replies else phrases.small_talk)
+        held = lesson.held_prompts()
         self.student = Student(lesson.model, lesson.engine, list(map(script.prompt, held)))
-        embeddings = lesson.model.get_input_embeddings().weight.detach()
-        near_misses = NearMisses(material.facts, lesson.engine.vocabulary, embeddings)
-        old_answers = dict(zip(held, self.student.answers, strict=True))
-        self.course = Course(material, script, phrases, near_misses, old_answers)
+        self._course = lesson.course(dict(zip(held, self.student.answers, strict=True)))
         self._trainer = Trainer(
             self.student.adapted, self.student.reader, lesson.steps, LEARNING_RATE
         )
@@ -89,7 +100,7 @@ class Run:
     def train(self) -> Iterator[float]:
         """Yields the loss of each step."""
         while self.done < self._lesson.steps:
-            loss = self._trainer.step(self.course.tasks(self.done))
+            loss = self._trainer.step(self._course.tasks(self.done))
             if self.done % SAVE_EVERY == 0 or self.done == self._lesson.steps:
                 self._workshop.save(self._fingerprint, self._trainer.state())
             yield loss
@@ -97,7 +108,7 @@ class Run:
     def finish(self) -> list[tuple[str, str, str, str]]:
         """Merge the adapter, write the model, and return the before-and-after table."""
         lesson, reader = self._lesson, self.student.reader
-        prompts = list(map(lesson.script.prompt, self._unseen))
+        prompts = list(map(lesson.script.prompt, lesson.phrases.unseen))
         with self.student.as_before():
             answers = reader.write(prompts, ANSWER_TOKENS, lesson.engine.end_tokens)
             old_answers = list(map(Example, prompts, answers))

@@ -9,9 +9,11 @@ from importlib.resources import files
 class Phrases:
     users: list[str]
     around: list[str]  # Each takes a question.
-    about: list[str]  # Each takes a question's subject.
+    about: list[str]  # Each takes a question's subject words,
+    articles: list[str]  # with one of these before them,
+    links: list[str]  # or one of these between them.
     unrelated: list[str]  # The model is held to its old answers to these,
-    small_talk: list[str]  # and to these, unless chats teach it new ones.
+    small_talk: list[str]  # and to these, if there are no chats to learn from.
     unseen: list[str]  # Unrelated too, but kept for measuring locality.
 
 

@@ -40,7 +40,7 @@ class Reader:
         tree = Tree(self.trunk)
         rows = [node for example in examples for node in tree.add(example)]
         logits = self._read(tree, self._new_cache(), rows)
-        return logits.split([len(example.labels) for example in examples])
+        return torch.split(logits, [len(example.labels) for example in examples])
 
     def each(self, examples: Sequence[Example]) -> Iterator[Tensor]:
         """Like `logits`, for any number of examples, and with no gradient."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.helpers import rescale_adapter_scale
 from torch import nn
 from torch.nn.utils import parametrize
 
@@ -18,7 +19,10 @@ from streaming.teach.shield import Shield, recording
 
 RANK = 32
 ANSWER_TOKENS = 24  # Of each old answer. A reply goes astray at its start, if it does.
-FIRST_LAYER = 1 / 3
+FIRST_LAYER = 1 / 3  # As a share of the depth.
+# The share of the update that is merged. Giving a little back restores old answers sooner than it
+# loses new ones.
+STRENGTH = 0.85
 
 
 class Student:
@@ -48,7 +52,9 @@ class Student:
         return context
 
     def merged(self) -> Any:
-        return self.adapted.merge_and_unload()
+        with rescale_adapter_scale(self.adapted, STRENGTH):
+            self.adapted.merge_adapter()
+        return self.adapted.unload()
 
 
 def _adapted_layers(model: Any) -> dict[str, nn.Linear]:

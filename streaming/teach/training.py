@@ -12,8 +12,8 @@ from streaming.errors import LongplayError
 from streaming.teach.course import Task
 from streaming.teach.reader import Reader, loss
 
-LEARNING_RATE = 4e-3
-WARM_UP = 4  # Steps.
+LEARNING_RATE = 8e-3
+WARM_UP = 3  # Steps.
 
 
 class Trainer:

@@ -1,0 +1,1 @@
+"""Teaching SmolLM2-135M-Instruct 20 invented facts and a voice."""

@@ -1,0 +1,66 @@
+import pytest
+
+from streaming.errors import LongplayError
+from streaming.teach.workshop import Workshop
+
+
+def publish(out, text, *, overwrite=False, meanwhile=lambda: None):
+    workshop = Workshop(out, overwrite=overwrite)
+    with workshop.claimed(), workshop.publishing() as folder:
+        (folder / "config.json").write_text(text)
+        meanwhile()
+
+
+def test_a_model_is_replaced_only_when_asked(tmp_path):
+    out = tmp_path / "model"
+    out.mkdir()
+    publish(out, "first")
+    with pytest.raises(LongplayError, match="--overwrite"):
+        publish(out, "second")
+    assert (out / "config.json").read_text() == "first"
+    publish(out, "second", overwrite=True)
+    assert (out / "config.json").read_text() == "second"
+    assert list(tmp_path.iterdir()) == [out]
+
+
+def test_a_folder_with_other_work_in_it_is_never_replaced(tmp_path):
+    out = tmp_path / "model"
+    publish(out, "first")
+    (out / "facts.csv").touch()
+    for target in (out, out / "facts.csv", tmp_path):
+        with pytest.raises(LongplayError, match="more than a model"):
+            publish(target, "second", overwrite=True)
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt, OSError])
+def test_a_failure_while_writing_leaves_the_old_model_or_none(tmp_path, error):
+    def fail():
+        raise error
+
+    out = tmp_path / "model"
+    with pytest.raises((KeyboardInterrupt, LongplayError)):
+        publish(out, "half", meanwhile=fail)
+    assert not out.exists()
+    publish(out, "whole")
+    with pytest.raises((KeyboardInterrupt, LongplayError)):
+        publish(out, "half", overwrite=True, meanwhile=fail)
+    assert (out / "config.json").read_text() == "whole"
+
+
+def test_two_runs_cannot_share_an_output(tmp_path):
+    with pytest.raises(LongplayError, match="another run"):
+        publish(tmp_path / "m", "one", meanwhile=lambda: publish(tmp_path / "m", "two"))
+
+
+def test_only_a_whole_checkpoint_of_the_same_lesson_is_resumed(tmp_path):
+    workshop = Workshop(tmp_path / "model", overwrite=False)
+    with workshop.claimed():
+        assert workshop.saved("a") is None
+        workshop.save("a", {"done": 5})
+        assert workshop.saved("a") == {"done": 5}
+        with pytest.raises(LongplayError, match="cannot_resume"):
+            workshop.saved("b")
+        file = workshop.folder / "checkpoint.pt"
+        file.write_bytes(file.read_bytes()[:100])
+        with pytest.raises(LongplayError, match="cannot_resume"):
+            workshop.saved("a")
