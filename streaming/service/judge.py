@@ -20,7 +20,7 @@ from streaming.engine.cache import StreamingCache
 from streaming.engine.fields import int_pattern
 from streaming.engine.loading import Engine
 from streaming.engine.reader import Reader, Scores
-from streaming.service.probes import TEXT_FIT, Probe, probe_for
+from streaming.service.probes import HANDICAPS, TEXT_FIT, TEXT_FLOOR, Probe, Reading, probe_for
 from streaming.story import script
 from streaming.story.persona import Persona
 from streaming.story.prompts import own_request
@@ -81,28 +81,29 @@ class Judge:
         idle = self._idle_scores(reader, persona, probes)
         changes: dict[str, Value] = {}
         waiting = [probe for probe in probes if probe.field.name in previous]
-        for passage, scores in self._scored(reader, persona, exchange, waiting):
+        for passage, scores in self._scored(reader, persona, exchange, probes):
+            reading = Reading(scores, idle[passage.replied], passage.replied)
             for probe in list(waiting):
-                answer = probe.verdict(scores, idle[passage.replied])
+                answer = probe.verdict(reading, probes)
                 old = previous[probe.field.name]
                 new = old if answer is None else self._target(reader, passage, probe, answer, old)
                 if new != old:
                     changes[probe.field.name] = probe.field.toward(new, old)
                     waiting.remove(probe)
+            if not waiting:
+                break
         return changes
 
     def _scored(
         self, reader: Reader, persona: Persona, exchange: Sequence[Message], probes: list[Probe]
     ) -> Iterator[tuple[Passage, Scores]]:
-        """Score what is left of `probes` after each passage, while the reader stands there."""
+        """Score `probes` after each passage, while the reader stands there."""
         start = reader.cache.length
+        paths = [path for probe in probes for path in probe.paths]
         unread: Tokens = ()
         for passage in self._passages(persona, exchange):
-            if not probes:
-                break
             if reader.room < len(passage.tokens) + self._engine.window // 8:
                 reader.cache.truncate(start)
-            paths = [path for probe in probes for path in probe.paths]
             yield passage, reader.score(unread + passage.tokens, paths)
             unread = passage.tokens[-1:]
         reader.cache.truncate(start)
@@ -166,21 +167,34 @@ class Judge:
         self, reader: Reader, passage: Passage, probe: Probe, answer: Value, old: Value
     ) -> Value:
         """Where `answer` takes the field, before its rules are applied."""
-        unread, line = passage.tokens[-1:], probe.answers[answer]
         if isinstance(probe.field, IntField):
-            # The model only copies a number from the scene. The sum is done here.
-            least = -MAX_INT if answer == script.SET else 0
-            number = int(reader.line(unread + line, int_pattern(least, MAX_INT)))
-            if passage.replied and number == old != 1:  # "You have 20 coins" is no news.
-                return old
-            return number if answer == script.SET else int(old) + script.SIGNS[str(answer)] * number
+            return self._new_number(reader, passage, probe.answers[answer], int(old))
         if isinstance(probe.field, TextField):
-            text = reader.phrase(unread + line, probe.field.max_length)
-            if text in script.UNKNOWN or text.lower() in str(old).lower():
-                return old
-            # A small model copies any noun. One that belongs here is likelier under this label.
-            value, vague = self._encode(f" {text}"), self._encode(script.ANY_VARIABLE + script.SET)
-            scores = reader.score(unread, [line + value, vague + value])
-            fit = (scores[line + value] - scores[line]) - (scores[vague + value] - scores[vague])
-            return text if fit > TEXT_FIT else old
+            line, limit = probe.answers[answer], probe.field.max_length
+            return self._new_text(reader, passage, line, limit, str(old))
         return answer
+
+    def _new_number(self, reader: Reader, passage: Passage, line: Tokens, old: int) -> int:
+        """The model copies an amount from the scene and says which way. The sum is done here."""
+        unread = passage.tokens[-1:]
+        pattern = f"({int_pattern(-MAX_INT, MAX_INT)})({'|'.join(HANDICAPS)})"
+        amount = int(reader.line(unread + line, pattern).split()[0])
+        if passage.replied and amount == old != 1:  # "You have 20 coins" is no news.
+            return old
+        ways = {way: line + self._encode(f" {amount}") + self._encode(way) for way in HANDICAPS}
+        scores = reader.score(unread, ways.values())
+        way = max(ways, key=lambda way: scores[ways[way]] - HANDICAPS[way])
+        return {script.MORE: old + abs(amount), script.LESS: old - abs(amount)}.get(way, amount)
+
+    def _new_text(
+        self, reader: Reader, passage: Passage, line: Tokens, max_length: int, old: str
+    ) -> str:
+        unread = passage.tokens[-1:]
+        text = reader.phrase(unread + line, max_length)
+        if text in script.UNKNOWN or text.lower() in old.lower():
+            return old
+        # A small model copies any noun. One that belongs here is likelier under this label.
+        value, vague = self._encode(f" {text}"), self._encode(script.ANY_VARIABLE + script.SET)
+        scores = reader.score(unread, [line + value, vague + value])
+        here, anywhere = (scores[start + value] - scores[start] for start in (line, vague))
+        return text if here > TEXT_FLOOR and here - anywhere > TEXT_FIT else old

@@ -14,31 +14,48 @@ from typing import NamedTuple
 
 from streaming.context.vocabulary import Tokens, Vocabulary
 from streaming.engine.reader import Scores, whole_options
-from streaming.story.script import GAIN, LOSE, SET, UNKNOWN, variable
+from streaming.story.script import HAVE, IN_ALL, LESS, MORE, NO_AMOUNT, SET, UNKNOWN, variable
 from streaming.story.status import BoolField, ChoiceField, Field, IntField, Panel, Value
 
 
 class Evidence(NamedTuple):
-    """Three lifts, in nats."""
+    """Four lifts, in nats, and where they were found."""
 
     label: float  # Of naming this field at all.
     answer: float  # Of the best answer.
     nothing: float  # Of answering 0, or "unknown".
+    rival: float  # Of naming the likeliest other field, which would explain the scene away.
+    replied: float  # 1 after the reply, whose many words weaken every lift, and 0 before it.
 
 
-# These numbers were fitted to SmolLM2-360M on the tuning half of `benchmarks/status`, and rounded.
-# A field moves when its weighted evidence passes the bar.
+# These numbers were fitted to SmolLM2-360M on the tuning half of `benchmarks/status`, by logistic
+# regression, and rounded. A field moves when its weighted evidence passes the bar.
 _WEIGHTS_AND_BARS = {
-    "int": (Evidence(0.6, 0.0, -0.85), 4.5),
-    "choice": (Evidence(0.2, 1.0, -0.5), 3.5),
-    "bool": (Evidence(1.0, 0.0, 0.0), 5.0),
-    "text": (Evidence(0.55, 0.0, -0.4), 0.85),
+    "int": (Evidence(0.4, 0.0, -0.7, -0.2, 0.0), 3.5),
+    "choice": (Evidence(0.35, 1.15, -0.75, -0.3, 1.8), 3.8),
+    "bool": (Evidence(1.0, 0.0, 0.0, 0.0, 0.0), 6.0),
+    "text": (Evidence(0.35, 0.0, -0.55, 0.0, 0.0), 1.1),
 }
-TEXT_FIT = 1.1  # How much likelier a new text must be under its own label than under a vague one.
-# The share of an answer's idle score that is taken off when answers are ranked. All of it would
+# The share of an option's idle score that is taken off when options are ranked. All of it would
 # favour rare words too much.
-_DISCOUNTS = {"int": 0.3, "choice": 0.5, "bool": 1.0, "text": 0.0}
-_HANDICAPS = {GAIN: 0.6, LOSE: 0.0, SET: 2.5}  # A small model takes any number for the new total.
+_DISCOUNTS = {"choice": 0.5, "bool": 1.0}
+# In nats. A small model leans to "more", and takes any number for the new total.
+HANDICAPS = {MORE: 0.85, LESS: 0.0, IN_ALL: 0.5}
+TEXT_FLOOR = -1.6  # The least log-probability of a new text. Below it, the model is guessing.
+TEXT_FIT = 1.1  # How much likelier a new text must be under its own label than under a vague one.
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The scores of a panel's lines after a scene, and after idle talk."""
+
+    scene: Scores
+    idle: Scores
+    replied: bool
+
+    def lift(self, start: Tokens, path: Tokens) -> float:
+        """The lift of the part of `path` that follows `start`."""
+        return (self.scene[path] - self.scene[start]) - (self.idle[path] - self.idle[start])
 
 
 @dataclass(frozen=True)
@@ -47,34 +64,30 @@ class Probe:
 
     field: Field
     variable: Tokens  # `$ gold`
-    answers: dict[Value, Tokens]  # By option, `$ sky = fog`; or else by operator, `$ gold +=`.
-    nothing: list[tuple[Tokens, Tokens]]  # `$ gold +=` and the same followed by ` 0`.
+    answers: dict[Value, Tokens]  # By option, `$ sky = fog`; or else the one start, `$ place =`.
+    nothing: list[tuple[Tokens, Tokens]]  # `$ place =` and the same followed by ` unknown`.
 
     @property
     def paths(self) -> list[Tokens]:
         return [*self.answers.values(), *(path for _, path in self.nothing)]
 
-    def weigh(self, scene: Scores, idle: Scores) -> tuple[Value, Evidence]:
-        """The best of `answers`, and the evidence that the scene gives it."""
-
-        def lift(start: Tokens, path: Tokens) -> float:
-            return (scene[path] - scene[start]) - (idle[path] - idle[start])
-
-        paths = list(self.answers.values())
-        pairs = zip(whole_options(scene, paths), whole_options(idle, paths), strict=True)
-        ranks = [now - _DISCOUNTS[self.field.type] * usual for now, usual in pairs]
-        if isinstance(self.field, IntField):
-            ranks = [rank - cost for rank, cost in zip(ranks, _HANDICAPS.values(), strict=True)]
-        best = ranks.index(max(ranks))
+    def weigh(self, reading: Reading, probes: Sequence["Probe"]) -> tuple[Value, Evidence]:
+        """The best of `answers`, and its evidence. `probes` are those of the whole panel."""
+        paths, discount = list(self.answers.values()), _DISCOUNTS.get(self.field.type, 0.0)
+        scene, idle = whole_options(reading.scene, paths), whole_options(reading.idle, paths)
+        best = max(range(len(paths)), key=lambda index: scene[index] - discount * idle[index])
+        rivals = (reading.lift((), other.variable) for other in probes if other is not self)
         return list(self.answers)[best], Evidence(
-            label=lift((), self.variable),
-            answer=lift(self.variable, paths[best]),
-            nothing=fmean(lift(start, path) for start, path in self.nothing),
+            label=reading.lift((), self.variable),
+            answer=reading.lift(self.variable, paths[best]),
+            nothing=fmean(reading.lift(start, path) for start, path in self.nothing),
+            rival=max([0.0, *rivals]),
+            replied=reading.replied,
         )
 
-    def verdict(self, scene: Scores, idle: Scores) -> Value | None:
+    def verdict(self, reading: Reading, probes: Sequence["Probe"]) -> Value | None:
         """The best of `answers`, or None if the field is to hold."""
-        answer, evidence = self.weigh(scene, idle)
+        answer, evidence = self.weigh(reading, probes)
         weights, bar = _WEIGHTS_AND_BARS[self.field.type]
         total = sum(weight * lift for weight, lift in zip(weights, evidence, strict=True))
         return answer if total > bar else None
@@ -86,12 +99,10 @@ def probe_for(field: Field, panel: Panel, vocabulary: Vocabulary) -> Probe:
     def line(*pieces: str) -> Tokens:
         return sum(map(vocabulary.encode, pieces), name)
 
-    answers: dict[Value, Tokens]
-    if isinstance(field, IntField):
-        answers = {operator: line(operator) for operator in _HANDICAPS}
-        return Probe(field, name, answers, [(line(op), line(op, " 0")) for op in (GAIN, LOSE)])
-    answers = {option: line(SET, f" {option}") for option in options_of(field)} or {SET: line(SET)}
-    return Probe(field, name, answers, [(line(SET), line(SET, f" {word}")) for word in UNKNOWN])
+    verb, nothing = (HAVE, NO_AMOUNT) if isinstance(field, IntField) else (SET, UNKNOWN)
+    options = {option: line(verb, f" {option}") for option in options_of(field)}
+    no_news = [(line(verb), line(verb, f" {word}")) for word in nothing]
+    return Probe(field, name, options or {verb: line(verb)}, no_news)
 
 
 def options_of(field: Field) -> Sequence[Value]:

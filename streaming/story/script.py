@@ -2,9 +2,9 @@
 
     # Fay: I buy a lamp for 14 crowns.
     # Drew: It suits the room.
-    $ crowns -= 14
+    $ crowns: I now have 14 less
 
-Small models tell a gain from a loss better in this form than as a question or a word problem.
+Small models tell a gain from a loss better in this form than as `-=`, a question or a word problem.
 """
 
 from collections.abc import Sequence
@@ -16,11 +16,13 @@ from streaming.story.status import Field, IntField, Panel
 from streaming.transcript import Message
 
 OPENING = "```python"
-GAIN, LOSE, SET = " +=", " -=", " ="
-SIGNS = {GAIN: 1, LOSE: -1}
+SET = " ="
+HAVE = ": I now have"  # Then an amount, and one of the next three.
+MORE, LESS, IN_ALL = " more", " less", " in all"
 ANY_VARIABLE = "$ thing"
 # What a model sets a field to when the scene says nothing of it.
 UNKNOWN = ("same", "unknown", "none", "unchanged")
+NO_AMOUNT = ("0", "nothing")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Wording:
 _EN_EXAMPLES = """\
 # Ben: I pay four tokens for the ticket.
 # Ada: Enjoy the ride.
-$ ben's pocket tokens -= 4
+$ ben's pocket tokens: I now have 4 less
 
 # Mo: I push open the door of the chapel and go in.
 # Elke: Take off your hat.
@@ -44,7 +46,7 @@ $ whereabouts = the chapel
 
 # Lia: Here is your parcel.
 # Hugo: *He gives you eleven shells.* For your trouble.
-$ shells += 11
+$ shells: I now have 11 more
 
 # Ned: What does the kite cost?
 # Suki: Fifteen crowns. Think it over.
@@ -52,7 +54,7 @@ pass
 
 # Ivy: Six hours go by and it starts to hail.
 # Rolf: Get under the awning.
-$ clock hour += 6
+$ clock hour: I now have 6 more
 $ sky = hail
 
 # Gus: I forgot your birthday.
@@ -61,21 +63,21 @@ $ mei's temper = hurt
 
 # Fay: I buy a lamp for 14 crowns.
 # Drew: It suits the room.
-$ crowns -= 14
+$ crowns: I now have 14 less
 
 # Zoe: I unlock the gate and dig up thirty gems.
 # Finn: What a haul!
 $ gate locked = False
-$ gems += 30
+$ gems: I now have 30 more
 
 # Abe: I jump over the wall.
 # Cleo: A thorn scratches you for 9 damage.
-$ life -= 9
+$ life: I now have 9 less
 
 # Una: I sell two goats for 75 marks.
 # Piet: They'll be well kept.
-$ goats -= 2
-$ una's funds marks += 75
+$ goats: I now have 2 less
+$ una's funds marks: I now have 75 more
 
 # Jan: I kept your secret, as I promised.
 # Alma: Then I'll stand by you, whatever comes.
@@ -83,15 +85,15 @@ $ standing with alma = loyal
 
 # Kit: I give Bram three of my stamps.
 # Bram: Thank you! My aunt had 200 of them, you know.
-$ stamps -= 3
+$ stamps: I now have 3 less
 
 # Al: I count what I have left.
 # Nia: Your total is now 40 gems.
-$ gems = 40
+$ gems: I now have 40 in all
 
 # Hal: I eat an apple and my energy returns by 25.
 # Rosa: Better?
-$ energy += 25
+$ energy: I now have 25 more
 
 # Pia: I pull on my mask and begin picking the lock.
 # Lars: Hurry.
@@ -100,19 +102,19 @@ $ job in hand = picking the lock
 
 # Eve: I put two logs on the fire.
 # Jon: That's cosier.
-$ firewood logs -= 2
+$ firewood logs: I now have 2 less
 
 # Cal: I spend 120 pesos on a coat.
 # Wyn: Ah, a fine choice, Cal. I was just thinking that the nights are getting cold.
-$ savings pesos -= 120
+$ savings pesos: I now have 120 less
 
 # Omar: We stay on the island for a fortnight.
 # Tess: I could get used to this.
-$ calendar day += 14
+$ calendar day: I now have 14 more
 
 # Bo: I buy some cheese for five ducats.
 # Iris: It's from the hills.
-$ ducats -= 5
+$ ducats: I now have 5 less
 
 # Ida: The hall falls silent as the judge stands up.
 # Moss: *He holds his breath.*
@@ -120,7 +122,7 @@ $ atmosphere = tense
 
 # Vic: I pick eight plums.
 # Thea: Leave some for the birds.
-$ plums += 8
+$ plums: I now have 8 more
 
 # Ren: Have you ever been to the moon?
 # Olga: No, but I'd like to go some day.
@@ -129,7 +131,7 @@ pass"""
 _ZH_EXAMPLES = """\
 # 阿明: 我付了四枚代幣買票。
 # 小青: 請上車。
-$ 阿明的口袋 代幣 -= 4
+$ 阿明的口袋 代幣: I now have 4 less
 
 # 阿文: 我推開門，走進茶館。
 # 月娘: 請坐。
@@ -137,7 +139,7 @@ $ 所在 = 茶館
 
 # 小安: 你的包裹到了。
 # 老周: 他給你十一個貝殼。
-$ 貝殼 += 11
+$ 貝殼: I now have 11 more
 
 # 大山: 風箏多少錢？
 # 阿花: 十五元，你想想吧。
@@ -145,7 +147,7 @@ pass
 
 # 小雨: 過了六小時，下起冰雹。
 # 阿德: 快進來。
-$ 時鐘 小時 += 6
+$ 時鐘 小時: I now have 6 more
 $ 天空 = 冰雹
 
 # 阿海: 我忘了你的生日。
@@ -155,23 +157,23 @@ $ 小美的情緒 = 難過
 # 小林: 我打開鎖，挖到30顆寶石。
 # 阿方: 太好了！
 $ 門鎖著 = False
-$ 寶石 += 30
+$ 寶石: I now have 30 more
 
 # 阿力: 我跳過牆。
 # 小可: 你受了9點傷害。
-$ 生命 -= 9
+$ 生命: I now have 9 less
 
 # 小平: 我還有多少寶石？
 # 阿玉: 現在一共40顆。
-$ 寶石 = 40
+$ 寶石: I now have 40 in all
 
 # 阿木: 我們在島上住了三天。
 # 小石: 真舒服。
-$ 日曆 天 += 3
+$ 日曆 天: I now have 3 more
 
 # 小天: 我花了120元買外套。
 # 老王: 很好看。
-$ 存款 元 -= 120
+$ 存款 元: I now have 120 less
 
 # 阿正: 你去過月亮嗎？
 # 小心: 沒有。

@@ -9,7 +9,7 @@ from streaming.errors import LongplayError
 from streaming.home import bundled_root
 from streaming.service.probes import Probe
 from streaming.service.service import Service
-from streaming.story.script import GAIN, LOSE, SET
+from streaming.story.script import HAVE, IN_ALL, LESS, MORE, SET
 from streaming.story.status import parse_panel
 from tests.service.conftest import card_with
 from tests.service.talk import ask, character, history, user
@@ -41,12 +41,16 @@ def service(serve):
 
 
 @contextmanager
-def judged(verdicts, writes="3", fit=-torch.inf):
+def judged(verdicts, writes="3", fit=-torch.inf, floor=-torch.inf):
     """Make the model find these changes, and write `writes` for any amount or text."""
+    handicaps = {way: 0 if way in verdicts.values() else 1e6 for way in (MORE, LESS, IN_ALL)}
+    answers = {name: HAVE if found in handicaps else found for name, found in verdicts.items()}
     with (
-        patch.object(Probe, "verdict", lambda probe, *_: verdicts.get(probe.field.name)),
+        patch.object(Probe, "verdict", lambda probe, *_: answers.get(probe.field.name)),
         patch.object(Reader, "line", lambda *_: writes),
-        patch("streaming.service.judge.TEXT_FIT", fit),
+        patch.multiple(
+            "streaming.service.judge", HANDICAPS=handicaps, TEXT_FIT=fit, TEXT_FLOOR=floor
+        ),
     ):
         yield
 
@@ -74,12 +78,12 @@ def text_read(service):
     ("verdicts", "writes", "changed"),
     [
         ({}, "3", {}),
-        ({"gold": LOSE}, "3", {"gold": 7}),
-        ({"gold": GAIN}, "3", {"gold": 13}),
-        ({"gold": SET}, "3", {"gold": 3}),
-        ({"gold": SET}, "150", {"gold": 99}),
-        ({"gold": LOSE}, "30", {"gold": 0}),
-        ({"day": GAIN}, "3", {"day": 2}),
+        ({"gold": LESS}, "3", {"gold": 7}),
+        ({"gold": MORE}, "3", {"gold": 13}),
+        ({"gold": IN_ALL}, "3", {"gold": 3}),
+        ({"gold": IN_ALL}, "150", {"gold": 99}),
+        ({"gold": LESS}, "30", {"gold": 0}),
+        ({"day": MORE}, "3", {"day": 2}),
         ({"trust": "d", "lit": True}, "", {"trust": "b", "lit": True}),
         ({"place": SET}, "a cave.", {"place": "a cave"}),
         ({"place": SET}, "a deep, dark", {"place": "a deep"}),
@@ -92,19 +96,20 @@ def test_the_rules_bound_what_the_model_finds(service, verdicts, writes, changed
         assert status(service) == INITIAL | changed
 
 
-def test_a_text_that_does_not_suit_its_label_is_dropped(service):
-    with judged({"place": SET}, "stew", fit=torch.inf):
+@pytest.mark.parametrize("bar", ["fit", "floor"])
+def test_a_text_that_does_not_suit_its_label_or_is_a_guess_is_dropped(service, bar):
+    with judged({"place": SET}, "stew", **{bar: torch.inf}):
         assert status(service) == INITIAL
 
 
 def test_a_reply_that_repeats_a_number_does_not_add_it(service):
-    with judged({"gold": GAIN}, "10"):
+    with judged({"gold": MORE}, "10"):
         assert status(service, [character("You have 10 gold.")])["gold"] == 10
         assert status(service, [user("I find 10 gold.")])["gold"] == 20
 
 
 def test_locked_fields_hold_and_the_others_move_from_the_users_edit(service):
-    with judged({"gold": LOSE, "lit": True, "trust": "a"}):
+    with judged({"gold": LESS, "lit": True, "trust": "a"}):
         after = status(service, status={"gold": 50, "trust": "d"}, locked=["lit"])
     assert after == INITIAL | {"gold": 47, "trust": "c"}
 
@@ -120,7 +125,7 @@ def test_a_card_without_a_panel_gives_an_empty_status(service):
 
 def test_the_panel_does_not_advance_on_retry(service):
     inputs = {"character": card(), "status": {"gold": 10}, "actions": ["reply", "status"]}
-    with judged({"gold": LOSE}):
+    with judged({"gold": LESS}):
         tries = [ask(service, CHAT[:1], {"seed": seed}, **inputs) for seed in range(3)]
     assert [reply["status"]["gold"] for reply in tries] == [7, 7, 7]
     with judged({}):  # The turn is deleted, and the chat goes on.
@@ -169,7 +174,7 @@ def test_the_examples_are_read_once(serve):
         status(service)
     with text_read(service) as second, judged({}):
         status(service)
-    assert "tokens -= 4" in first[0]
+    assert "tokens: I now have 4 less" in first[0]
     assert len(second) == 4  # Each message, and after it all the fields in one tree.
     assert "".join(second[::2]).strip() == "# User: I buy bread for 3.\n# Mira: Here."
 
@@ -186,7 +191,7 @@ def test_the_prompt_follows_the_language_and_the_card(service):
 
 def test_a_long_exchange_is_read_whole_and_counted_once(service):
     words = [f"w{index}" for index in range(70)]
-    with text_read(service) as read, judged({"gold": GAIN}):
+    with text_read(service) as read, judged({"gold": MORE}):
         assert status(service, [user(" ".join(words))])["gold"] == 13
     passages = [piece for piece in read if piece.count("w") > 10]
     assert len(passages) > 1
