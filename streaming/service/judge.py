@@ -82,7 +82,7 @@ class Judge:
         changes: dict[str, Value] = {}
         waiting = [probe for probe in probes if probe.field.name in previous]
         for passage, scores in self._scored(reader, persona, exchange, probes):
-            reading = Reading(scores, idle[passage.replied], passage.replied)
+            reading = Reading(scores, idle[passage.replied])
             for probe in list(waiting):
                 answer = probe.verdict(reading, probes)
                 old = previous[probe.field.name]

@@ -19,28 +19,27 @@ from streaming.story.status import BoolField, ChoiceField, Field, IntField, Pane
 
 
 class Evidence(NamedTuple):
-    """Four lifts, in nats, and where they were found."""
+    """Four lifts, in nats."""
 
     label: float  # Of naming this field at all.
     answer: float  # Of the best answer.
     nothing: float  # Of answering 0, or "unknown".
     rival: float  # Of naming the likeliest other field, which would explain the scene away.
-    replied: float  # 1 after the reply, whose many words weaken every lift, and 0 before it.
 
 
 # These numbers were fitted to SmolLM2-360M on the tuning half of `benchmarks/status`, by logistic
 # regression, and rounded. A field moves when its weighted evidence passes the bar.
 _WEIGHTS_AND_BARS = {
-    "int": (Evidence(0.4, 0.0, -0.7, -0.2, 0.0), 3.5),
-    "choice": (Evidence(0.35, 1.15, -0.75, -0.3, 1.8), 3.8),
-    "bool": (Evidence(1.0, 0.0, 0.0, 0.0, 0.0), 6.0),
-    "text": (Evidence(0.35, 0.0, -0.55, 0.0, 0.0), 1.1),
+    "int": (Evidence(0.3, 0.0, -0.4, -0.2), 1.9),
+    "choice": (Evidence(0.45, 1.3, -0.7, -0.3), 2.3),
+    "bool": (Evidence(1.0, 0.0, 0.0, 0.0), 7.5),
+    "text": (Evidence(0.35, 0.0, -0.55, 0.0), 1.1),
 }
 # The share of an option's idle score that is taken off when options are ranked. All of it would
 # favour rare words too much.
 _DISCOUNTS = {"choice": 0.5, "bool": 1.0}
 # In nats. A small model leans to "more", and takes any number for the new total.
-HANDICAPS = {MORE: 0.85, LESS: 0.0, IN_ALL: 0.5}
+HANDICAPS = {MORE: 1.0, LESS: 0.0, IN_ALL: 0.5}
 TEXT_FLOOR = -1.6  # The least log-probability of a new text. Below it, the model is guessing.
 TEXT_FIT = 1.1  # How much likelier a new text must be under its own label than under a vague one.
 
@@ -51,7 +50,6 @@ class Reading:
 
     scene: Scores
     idle: Scores
-    replied: bool
 
     def lift(self, start: Tokens, path: Tokens) -> float:
         """The lift of the part of `path` that follows `start`."""
@@ -82,7 +80,6 @@ class Probe:
             answer=reading.lift(self.variable, paths[best]),
             nothing=fmean(reading.lift(start, path) for start, path in self.nothing),
             rival=max([0.0, *rivals]),
-            replied=reading.replied,
         )
 
     def verdict(self, reading: Reading, probes: Sequence["Probe"]) -> Value | None:

@@ -35,13 +35,13 @@ class Wording:
     examples: str
 
 
+# About half have no reply, since a scene is also judged before it has one.
 _EN_EXAMPLES = """\
 # Ben: I pay four tokens for the ticket.
 # Ada: Enjoy the ride.
 $ ben's pocket tokens: I now have 4 less
 
 # Mo: I push open the door of the chapel and go in.
-# Elke: Take off your hat.
 $ whereabouts = the chapel
 
 # Lia: Here is your parcel.
@@ -52,8 +52,10 @@ $ shells: I now have 11 more
 # Suki: Fifteen crowns. Think it over.
 pass
 
+# Tam: I sit down with my books and revise for the exam.
+$ occupation = studying
+
 # Ivy: Six hours go by and it starts to hail.
-# Rolf: Get under the awning.
 $ clock hour: I now have 6 more
 $ sky = hail
 
@@ -74,6 +76,9 @@ $ gems: I now have 30 more
 # Cleo: A thorn scratches you for 9 damage.
 $ life: I now have 9 less
 
+# Lou: I sneeze and shiver under three blankets.
+$ lou's health = ill
+
 # Una: I sell two goats for 75 marks.
 # Piet: They'll be well kept.
 $ goats: I now have 2 less
@@ -91,42 +96,40 @@ $ stamps: I now have 3 less
 # Nia: Your total is now 40 gems.
 $ gems: I now have 40 in all
 
+# Max: I stay at my post until the stars come out.
+$ watch = night
+
 # Hal: I eat an apple and my energy returns by 25.
-# Rosa: Better?
 $ energy: I now have 25 more
 
 # Pia: I pull on my mask and begin picking the lock.
-# Lars: Hurry.
 $ disguised = True
 $ job in hand = picking the lock
 
-# Eve: I put two logs on the fire.
-# Jon: That's cosier.
-$ firewood logs: I now have 2 less
+# Omar: We stay on the island for a fortnight.
+$ calendar day: I now have 14 more
+
+# Ida: The hall falls silent as the judge stands up.
+$ atmosphere = tense
+
+# Rae: Surprise! I baked you a cake.
+# Otto: *He claps his hands.* For me?
+$ otto's spirits = delighted
+
+# Vic: I pick eight plums.
+$ plums: I now have 8 more
+
+# Ren: Have you ever been to the moon?
+# Olga: No, but I'd like to go some day.
+pass
 
 # Cal: I spend 120 pesos on a coat.
 # Wyn: Ah, a fine choice, Cal. I was just thinking that the nights are getting cold.
 $ savings pesos: I now have 120 less
 
-# Omar: We stay on the island for a fortnight.
-# Tess: I could get used to this.
-$ calendar day: I now have 14 more
-
 # Bo: I buy some cheese for five ducats.
 # Iris: It's from the hills.
-$ ducats: I now have 5 less
-
-# Ida: The hall falls silent as the judge stands up.
-# Moss: *He holds his breath.*
-$ atmosphere = tense
-
-# Vic: I pick eight plums.
-# Thea: Leave some for the birds.
-$ plums: I now have 8 more
-
-# Ren: Have you ever been to the moon?
-# Olga: No, but I'd like to go some day.
-pass"""
+$ ducats: I now have 5 less"""
 
 _ZH_EXAMPLES = """\
 # 阿明: 我付了四枚代幣買票。
@@ -134,7 +137,6 @@ _ZH_EXAMPLES = """\
 $ 阿明的口袋 代幣: I now have 4 less
 
 # 阿文: 我推開門，走進茶館。
-# 月娘: 請坐。
 $ 所在 = 茶館
 
 # 小安: 你的包裹到了。
@@ -146,7 +148,6 @@ $ 貝殼: I now have 11 more
 pass
 
 # 小雨: 過了六小時，下起冰雹。
-# 阿德: 快進來。
 $ 時鐘 小時: I now have 6 more
 $ 天空 = 冰雹
 
@@ -168,11 +169,9 @@ $ 生命: I now have 9 less
 $ 寶石: I now have 40 in all
 
 # 阿木: 我們在島上住了三天。
-# 小石: 真舒服。
 $ 日曆 天: I now have 3 more
 
 # 小天: 我花了120元買外套。
-# 老王: 很好看。
 $ 存款 元: I now have 120 less
 
 # 阿正: 你去過月亮嗎？
