@@ -45,14 +45,15 @@ class Reader:
         self.read(stem[:-1])
         nodes = sorted({path[:n] for path in paths for n in range(1, len(path) + 1)})
         scores: Scores = {(): 0.0}
-        for batch in _batches(nodes, min(self.room, _CHUNK)):
-            inner = sorted({node[:n] for node in batch for n in range(len(node))})
+        for batch, inner in _batches(nodes, self.room):
             index = {node: i for i, node in enumerate(inner)}
             tokens = [(node or stem)[-1] for node in inner]
             parents = [index[node[:-1]] if node else -1 for node in inner]
-            logits = self._read(tokens, range(len(inner)), parents)  # [len(inner), vocabulary]
+            row_of = {parent: i for i, parent in enumerate(sorted({node[:-1] for node in batch}))}
+            # [len(row_of), vocabulary]
+            logits = self._read(tokens, [index[parent] for parent in row_of], parents)
             self.prefilled += len(inner)
-            rows, columns = [index[node[:-1]] for node in batch], [node[-1] for node in batch]
+            rows, columns = [row_of[node[:-1]] for node in batch], [node[-1] for node in batch]
             steps = _finite(logits[rows, columns] - logits.logsumexp(-1)[rows])
             for node, step in zip(batch, steps.tolist(), strict=True):
                 scores[node] = scores[node[:-1]] + step
@@ -120,18 +121,24 @@ def whole_options(scores: Scores, options: Sequence[Tokens]) -> list[float]:
     return wholes
 
 
-def _batches(nodes: list[Tokens], size: int) -> Iterator[list[Tokens]]:
-    """Runs of sorted nodes that take at most `size` tokens to read, ancestors included."""
+def _batches(nodes: list[Tokens], room: int) -> Iterator[tuple[list[Tokens], list[Tokens]]]:
+    """Runs of a tree's sorted nodes, each with the ancestors that must be read to score it.
+
+    A run reads the way down to its first node, and then a chunk more. If the way down counted
+    against the chunk, each token of a long option would take a pass of its own.
+    """
     batch: list[Tokens] = []
     inner: set[Tokens] = set()
     for node in nodes:
-        if batch and node[:-1] not in inner and len(inner) >= size:
-            yield batch
-            batch, inner = [], set()
-        inner.update(node[:n] for n in range(len(node)))
+        if batch and node[:-1] not in inner and len(inner) >= min(room, len(batch[0]) + _CHUNK):
+            yield batch, sorted(inner)
+            batch = []
+        if not batch:
+            inner = {node[:n] for n in range(len(node))}
+        inner.add(node[:-1])
         batch.append(node)
     if batch:
-        yield batch
+        yield batch, sorted(inner)
 
 
 def _finite(values: Tensor) -> Tensor:

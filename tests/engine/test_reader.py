@@ -58,6 +58,15 @@ def test_a_shared_prefix_is_read_once_and_a_last_token_never(engine):
     assert reader.prefilled == len([5, 6, 7, 8])
 
 
+def test_an_option_longer_than_a_pass_takes_few_passes(engine, model):
+    paths = [tuple(5 + index % 40 for index in range(600)), (5, 7)]
+    reader = reader_for(engine, 1024)
+    scores = reader.score((5, 6), paths)
+    expected = [one_at_a_time(model, (5, 6), path) for path in paths]
+    assert [scores[path] for path in paths] == pytest.approx(expected, rel=1e-4)
+    assert reader.prefilled < 3 * len(paths[0])
+
+
 def test_an_option_does_not_get_the_share_of_a_longer_one():
     chances = {(1,): 0.6, (1, 2): 0.5, (1, 2, 3): 0.5, (4,): 0.2}
     scores = {path: math.log(chance) for path, chance in chances.items()}
