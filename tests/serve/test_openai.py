@@ -56,7 +56,12 @@ def prompt_of(client, service, monkeypatch):
     """Send messages, and give the text that the model was shown."""
     prompts = []
     take = service.pool.take
-    monkeypatch.setattr(service.pool, "take", lambda plan: prompts.append(plan) or take(plan))
+
+    def watched(plan, **options):
+        prompts.append(plan)
+        return take(plan, **options)
+
+    monkeypatch.setattr(service.pool, "take", watched)
 
     def prompt_of(messages):
         client.post(ROUTE, json={"messages": messages, "max_tokens": 1}).raise_for_status()
