@@ -2,8 +2,8 @@
 
 python -m benchmarks.status.cost
 
-Each turn asks for the reply and then for the status of that same exchange. The reply's time is its
-decoding alone: reading the user's line is left out, which can only favour it.
+Each turn asks for the reply and then for the status of that same exchange. The update is set against
+the whole reply, and against its decoding alone, which leaves out reading the user's line and notes.
 """
 
 import argparse
@@ -25,7 +25,7 @@ def main() -> None:
     service = Service.load(bundled_root(), model=options.model, embedder="off")
     lines = [story.messages[0] for story in load_stories("tuning") if story.source == "inn"]
     messages: list[Message] = []
-    replies, updates = [], []
+    replies, decodings, updates = [], [], []
     for seed, line in enumerate(lines):
         parameters = {"seed": seed, "max_new_tokens": REPLY_TOKENS}
         body = {"inputs": {"messages": [*messages, line]}, "parameters": parameters}
@@ -36,12 +36,14 @@ def main() -> None:
         if seed == 0:
             print(f"first update, which reads the examples: {update['usage']['total_ms']:.0f} ms")
         elif usage["generated_tokens"] == REPLY_TOKENS:  # A shorter reply is quicker to judge.
-            replies.append(usage["total_ms"] - usage["first_token_ms"])
+            replies.append(usage["total_ms"])
+            decodings.append(usage["total_ms"] - usage["first_token_ms"])
             updates.append(update["usage"]["total_ms"])
     print(f"{len(replies)} turns, {len(update['status'])} fields")
-    print(f"reply:  median {median(replies):.0f} ms")
     print(f"update: median {median(updates):.0f} ms, slowest {max(updates):.0f} ms")
-    print(f"update / reply: {median(updates) / median(replies):.2f}")
+    for name, times in (("whole reply", replies), ("decoding alone", decodings)):
+        ratio = median(updates) / median(times)
+        print(f"{name}: median {median(times):.0f} ms; the update takes {ratio:.2f} of that")
 
 
 if __name__ == "__main__":

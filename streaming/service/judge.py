@@ -81,8 +81,10 @@ class Judge:
         idle = self._idle_scores(reader, persona, probes)
         changes: dict[str, Value] = {}
         waiting = [probe for probe in probes if probe.field.name in previous]
-        for passage, scores in self._scored(reader, persona, exchange, probes):
-            reading = Reading(scores, idle[passage.replied])
+        labels = [probe.variable for probe in probes]  # A settled field is still a rival.
+        for passage in self._read_in_turn(reader, persona, exchange):
+            paths = labels + [path for probe in waiting for path in probe.paths]
+            reading = Reading(reader.score(passage.tokens[-1:], paths), idle[passage.replied])
             for probe in list(waiting):
                 answer = probe.verdict(reading, probes)
                 old = previous[probe.field.name]
@@ -94,17 +96,17 @@ class Judge:
                 break
         return changes
 
-    def _scored(
-        self, reader: Reader, persona: Persona, exchange: Sequence[Message], probes: list[Probe]
-    ) -> Iterator[tuple[Passage, Scores]]:
-        """Score `probes` after each passage, while the reader stands there."""
+    def _read_in_turn(
+        self, reader: Reader, persona: Persona, exchange: Sequence[Message]
+    ) -> Iterator[Passage]:
+        """Each passage, while the reader stands just before its last token."""
         start = reader.cache.length
-        paths = [path for probe in probes for path in probe.paths]
         unread: Tokens = ()
         for passage in self._passages(persona, exchange):
             if reader.room < len(passage.tokens) + self._engine.window // 8:
                 reader.cache.truncate(start)
-            yield passage, reader.score(unread + passage.tokens, paths)
+            reader.read(unread + passage.tokens[:-1])
+            yield passage
             unread = passage.tokens[-1:]
         reader.cache.truncate(start)
 
@@ -120,8 +122,8 @@ class Judge:
             for line, reply in script.WORDINGS[persona.language].idle:
                 exchange = [Message(role="user", content=line)]
                 exchange.append(Message(role="assistant", content=reply))
-                for passage, scores in self._scored(reader, persona, exchange, probes):
-                    runs[passage.replied].append(scores)
+                for passage in self._read_in_turn(reader, persona, exchange):
+                    runs[passage.replied].append(reader.score(passage.tokens[-1:], paths))
             self._idle[key] = {
                 replied: {node: fmean(scores[node] for scores in run) for node in run[0]}
                 for replied, run in runs.items()
