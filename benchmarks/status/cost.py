@@ -2,8 +2,8 @@
 
 python -m benchmarks.status.cost
 
-Each turn asks for the reply and then for the status of that same exchange. The update is set against
-the whole reply, and against its decoding alone, which leaves out reading the user's line and notes.
+Each turn asks for the reply and then for the status of that same exchange. The update is set
+against the whole reply, and against its decoding alone, without reading the user's line and notes.
 """
 
 import argparse
