@@ -43,7 +43,7 @@ def teach(
     """
     # An option takes one value, so the rest of `--chats a b c` arrive as arguments.
     if more_chats and not chats:
-        raise typer.BadParameter(f"put --chats or --facts before {more_chats[0]}")
+        raise typer.BadParameter(f"put --chats before {more_chats[0]}; --facts takes one file")
     if facts and len(facts) > 1:
         raise typer.BadParameter("give --facts once, with all the facts in one file")
     if find_spec("peft") is None:
@@ -65,12 +65,21 @@ def teach(
 
     from torch import OutOfMemoryError
 
+    from streaming.teach.export import is_taught
     from streaming.teach.lesson import Lesson
     from streaming.teach.workshop import Workshop
 
+    # A corrected fact would be taught on top of the wrong one, and the table would hide the drift.
+    if model is None and settings.model and is_taught(settings.model):
+        raise LongplayError(
+            "bad_model",
+            f"the model setting, {settings.model}, is already taught; "
+            "give its base as --model to start afresh, or that folder to add to it",
+        )
     workshop = Workshop(out, overwrite=overwrite)
     try:
         with workshop.claimed():
+            typer.echo("Loading the model and laying out the examples.")
             _run(Lesson(settings, known, dialogue, steps), workshop)
     except KeyboardInterrupt:
         typer.echo("Interrupted. Run the same command again to resume.", err=True)

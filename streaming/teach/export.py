@@ -13,13 +13,21 @@ from transformers.utils.hub import cached_file
 from streaming.model_files import COMPANIONS, TOKENIZER_CONFIG, for_transformers_4
 from streaming.teach.exam import HEADINGS
 
-_OUTPUT = (*COMPANIONS, "config.json", "*.safetensors", "*.index.json", "README.md", ".DS_Store")
+# What --overwrite may delete. Narrower than what is copied: `vocab.csv` is somebody's work.
+_OUTPUT = (
+    *("config.json", "generation_config.json", "README.md", "LICENSE*", "NOTICE*", ".DS_Store"),
+    *("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json"),
+    *("tokenizer.json", TOKENIZER_CONFIG, "tokenizer.model", "*.tiktoken", "merges.txt"),
+    *("vocab.json", "vocab.txt", "added_tokens.json", "special_tokens_map.json"),
+    *("chat_template.jinja", "chat_template.json"),
+)
+_TITLE = "# A persona model for Longplay"
 _CARD = """\
 ---
 {metadata}
 ---
 
-# A persona model for Longplay
+{title}
 
 `longplay teach` tuned {base} on one character's dialogue and facts, and merged the result into
 its weights. The base model's licence applies. Anyone who has these weights can draw out what they
@@ -36,6 +44,11 @@ for word. Locality is top-1 agreement with the base model.
 
 def is_output(path: Path) -> bool:
     return path.is_file() and any(map(path.match, _OUTPUT))
+
+
+def is_taught(model: str) -> bool:
+    card = Path(model, "README.md")
+    return card.is_file() and _TITLE.encode() in card.read_bytes()
 
 
 def write_model(folder: Path, model: Any, base: str, rows: Sequence[Sequence[str]]) -> None:
@@ -67,6 +80,7 @@ def _model_card(base: str, rows: Sequence[Sequence[str]]) -> str:
     lines = [f"| {' | '.join(row)} |" for row in (HEADINGS, ["---"] * len(HEADINGS), *rows)]
     return _CARD.format(
         metadata=metadata.to_yaml(),
+        title=_TITLE,
         base=f"`{hub_id}`" if hub_id else "a local model",
         table="\n".join(lines),
     )

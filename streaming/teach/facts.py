@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,9 +35,11 @@ def read_facts(file: Path) -> list[Fact]:
     for where, record in json_objects(file, lines) if is_json else _csv_records(file, lines):
         values = {_name(key): value for key, value in record.items() if value not in ("", None)}
         fact = checked(Fact, values | {"where": where}, where)
-        first = facts.setdefault(" ".join(fact.question.casefold().split()), fact)
+        first = facts.setdefault(gist(fact.question), fact)
         if first.answer != fact.answer:
             raise bad_file(where, f"this question has another answer in {first.where}; keep one")
+        if not first.rephrase:
+            facts[gist(fact.question)] = first.model_copy(update={"rephrase": fact.rephrase})
         if len(facts) > MAX_FACTS:
             raise bad_file(file, f"the limit is {MAX_FACTS:,} facts; put the rest in a lorebook")
     if not facts:
@@ -44,20 +47,36 @@ def read_facts(file: Path) -> list[Fact]:
     return list(facts.values())
 
 
+def gist(question: str) -> str:
+    """Equal for questions that differ only in letter case and spacing."""
+    return " ".join(question.casefold().split())
+
+
 def _csv_records(file: Path, lines: list[str]) -> Iterator[Record]:
     above, delimiter = _find_header(file, lines)
-    rows = _rows(file, lines, above, delimiter)
-    where, cells = next(rows)
-    header = list(map(_name, cells))
-    if twice := [name for name in _COLUMNS if header.count(name) > 1]:
-        raise bad_file(where, f"two columns are named {twice[0]}; keep one")
-    for where, cells in rows:
-        if len(cells) > len(header):
+    header: list[str] = []
+    for where, line, cells in _rows(file, lines, above, delimiter):
+        names = list(map(_name, cells))
+        if set(_NEEDED) <= set(names):  # Joined files have several headers.
+            header = names
+            if twice := [name for name in _COLUMNS if header.count(name) > 1]:
+                raise bad_file(where, f"two columns are named {twice[0]}; keep one")
+        elif len(cells) > len(header):
             raise bad_file(
                 where, f"it has more cells than the header; quote any text with {delimiter!r} in it"
             )
-        if cells and list(map(_name, cells)) != header:  # Joined files repeat it.
+        elif _cut_at_a_comma(line, cells):
+            raise bad_file(
+                where, "its last comma may be part of the text; quote that, or drop the space"
+            )
+        elif any(cell.strip("-:") for cell in cells):  # Neither empty, nor a rule under a header.
             yield where, dict(zip(header, cells, strict=False))
+
+
+def _cut_at_a_comma(line: str, cells: list[str]) -> bool:
+    """`Where?,Oh, in the tower.` fills three columns, but only one comma has a space after it."""
+    spaced = [f"{left}, {right}" in line for left, right in pairwise(cells) if left and right]
+    return len(spaced) > 1 and spaced[-1] and not spaced[0]
 
 
 def _find_header(file: Path, lines: list[str]) -> tuple[int, str]:
@@ -71,7 +90,8 @@ def _find_header(file: Path, lines: list[str]) -> tuple[int, str]:
 
 def _rows(
     file: Path, lines: list[str], above: int, delimiter: str
-) -> Iterator[tuple[str, list[str]]]:
+) -> Iterator[tuple[str, str, list[str]]]:
+    """Each row's place, its last line as it was typed, and its cells."""
     reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True, strict=True)
     where = place(file, above + 1)
     try:
@@ -79,11 +99,12 @@ def _rows(
             while cells and not cells[-1].strip():
                 cells.pop()
             # Pasted text brings no-break spaces, which would be taught as rare tokens.
-            yield where, [cell.replace("\xa0", " ").strip() for cell in cells]
+            cells = [cell.replace("\xa0", " ").strip() for cell in cells]
+            yield where, lines[above + reader.line_num - 1], cells
             where = place(file, above + reader.line_num + 1)
     except csv.Error as error:
         raise bad_file(where, f"{error}; check the quotation marks in this row") from None
 
 
 def _name(column: str) -> str:
-    return column.strip().strip('"').strip().casefold()
+    return column.lstrip("\ufeff").strip().strip('"').strip().casefold()

@@ -77,7 +77,10 @@ class Run:
         material, script = lesson.material, lesson.script
         if not (material.facts or material.replies or material.card_replies):
             raise LongplayError(
-                "nothing_to_teach", "give --facts or --chats, or a card with example dialogue"
+                "nothing_to_teach",
+                "every example was left out, for the causes listed"
+                if material.left_out
+                else "give --facts or --chats, or a card with example dialogue",
             )
         self._lesson = lesson
         self._workshop = workshop

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from streaming.errors import LongplayError
 from streaming.teach.chats import Chat, example_chats
 from streaming.teach.examples import Context, Example, Script
-from streaming.teach.facts import Fact
+from streaming.teach.facts import Fact, gist
 
 MOST_KEPT_ASIDE = 32
 
@@ -54,22 +54,36 @@ def gather(script: Script, facts: Sequence[Fact], chats: Sequence[Chat]) -> Mate
         for fact in facts
         if (example := fitted(fact.where, fact.question, fact.answer, Context()))
     }
-    rephrased = [
-        fitted(f"{fact.where}, rephrase", fact.rephrase, fact.answer, Context())
-        for fact in questions
-        if fact.rephrase
-    ]
+    taught_questions = {gist(fact.question) for fact in questions}
+    rephrased = []
+    for fact in (fact for fact in questions if fact.rephrase):
+        where = f"{fact.where}, rephrase"
+        if gist(fact.rephrase) in taught_questions:
+            left_out.append(f"{where}: it is taught as a question, so it measures nothing")
+        elif example := fitted(where, fact.rephrase, fact.answer, Context()):
+            rephrased.append(example)
+
     replies = replies_of(chats)
-    # The last ones, so that no example that is taught has them in its history.
+    # The last ones, so that no example taught from the same chat has them in its history.
     split = len(replies) - min(MOST_KEPT_ASIDE, len(replies) // 8)
     kept_aside = [reply.example for reply in replies[split:]]
-    unseen = {example.labels for example in kept_aside}  # Branches of a chat repeat replies.
+    unseen = {example.labels for example in kept_aside}
+    taught = []
+    for reply in replies[:split]:
+        if reply.example.labels in unseen:  # Branches of a chat repeat replies.
+            left_out.append(f"{reply.chat.lines[reply.index].where}: it equals a reply kept aside")
+        else:
+            taught.append(reply)
+
+    examples = example_chats(script.persona)
+    for first in (chat.lines[0] for chat in examples if chat.lines[0].by_character):
+        left_out.append(f"{first.where}: its first line answers nothing; put a user's line first")
     return Material(
         facts=list(questions),
         questions=list(questions.values()),
-        rephrased=list(filter(None, rephrased)),
-        replies=[reply for reply in replies[:split] if reply.example.labels not in unseen],
-        card_replies=replies_of(example_chats(script.persona)),
+        rephrased=rephrased,
+        replies=taught,
+        card_replies=replies_of(examples),
         kept_aside=kept_aside,
         left_out=left_out,
     )

@@ -29,8 +29,8 @@ def card_file(tmp_path_factory):
 def make_script(card_file):
     """Returns a script, its engine and its settings."""
 
-    def make(model=None, tokenizer=None, **changes):
-        settings = Settings(character=card_file, embedder="off", fast="off", **changes)
+    def make(model=None, tokenizer=None, character=card_file, **changes):
+        settings = Settings(character=character, embedder="off", fast="off", **changes)
         engine = build_engine(model or tiny_model(), tokenizer or tiny_tokenizer(), settings)
         return Script(engine, settings), engine, settings
 

@@ -117,3 +117,10 @@ def test_a_card_with_nothing_to_learn_from_is_refused(tmp_path, tiny_folder):
     result = CliRunner().invoke(app, list(map(str, arguments)), env=SETTINGS)
     assert "nothing_to_teach" in str(result.exception)
     assert list(tmp_path.iterdir()) == [card]
+
+
+def test_a_taught_model_is_not_taught_again_unasked(taught, tmp_path):
+    settings = SETTINGS | {"LONGPLAY_MODEL": str(taught[0])}
+    result = CliRunner().invoke(app, ["teach", "--out", str(tmp_path / "again")], env=settings)
+    assert "is already taught" in f"{result.output}{result.exception}"
+    assert not any(tmp_path.iterdir())

@@ -25,6 +25,11 @@ def read(tmp_path, data, name="facts.csv"):
         CLEAN.replace("question,answer", '"Question", ANSWER '),
         "Mira's facts,,\n\n" + CLEAN,
         CLEAN + CLEAN,
+        CLEAN + "\ufeff" + CLEAN,
+        CLEAN + "Answer,Question\n3,How old; roughly?",
+        'question,answer\nWho is the cat?,"Pip, of course."\n' + CLEAN,
+        "| question | answer | rephrase |\n|---|---|:-:|\n"
+        "| Who is the cat? | Pip, of course. | Cat? |\n| How old; roughly? | 3 | |",
         CLEAN.replace(" ", "\xa0"),
         "sep=;\nquestion;answer;rephrase\n"
         'Who is the cat?;Pip, of course.;Cat?\n"How old; roughly?";3',
@@ -44,6 +49,11 @@ def test_json_lines_read_like_csv(tmp_path):
     assert read(tmp_path, text, "facts.JSONL") == WANTED
 
 
+def test_a_space_after_every_comma_is_only_a_style(tmp_path):
+    text = "question, answer, rephrase\nWho?, Pip, Which?"
+    assert read(tmp_path, text) == [("Who?", "Pip", "Which?")]
+
+
 def test_a_cell_may_hold_line_breaks(tmp_path):
     text = 'question,answer\r\n貓？,"一\r\n二\u2028三"\r\n'
     assert read(tmp_path, text) == [("貓？", "一\n二\u2028三", "")]
@@ -59,6 +69,7 @@ def test_a_cell_may_hold_line_breaks(tmp_path):
         ("f.csv", 'question,answer\nx,"y\ny"\n\nz, \n', "line 5: answer"),
         ("f.csv", "question,answer\nWho?,Pip, of course\n", "line 2: it has more cells"),
         ("f.csv", "question,answer,\nWho?,Pip, of course\n", "line 2: it has more cells"),
+        ("f.csv", "question,answer,rephrase\nWho?,Pip, of course\n", "line 2: its last comma"),
         ("f.csv", 'question,answer\nx,"y\nz,w\n', "line 2: .*quotation marks"),
         ("f.csv", "question,answer\nWho?,Pip\nwho?,Pop\n", "line 3: .*another answer in .*line 2"),
         ("f.csv", "question,answer\nx,y\nz,café".encode("cp1252"), "line 3: this is not UTF-8"),

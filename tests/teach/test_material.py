@@ -37,3 +37,21 @@ def test_dialogue_kept_aside_is_nowhere_in_what_is_taught(make_script):
     taught = [reply.example for reply in material.replies]
     assert len(taught) == 13
     assert not any("Secret" in text_of(each.prompt + each.labels) for each in taught)
+    assert material.left_out == ["line 2: it equals a reply kept aside"]
+
+
+def test_a_rephrase_that_is_taught_does_not_count_as_generalisation(make_script):
+    facts = [
+        Fact(question="Cat?", answer="Pip.", rephrase="KITTY?", where="line 2"),
+        Fact(question="Kitty?", answer="Pip.", rephrase="Puss?", where="line 3"),
+    ]
+    material = gather(make_script()[0], facts, [])
+    assert len(material.rephrased) == 1
+    assert [cause.partition(":")[0] for cause in material.left_out] == ["line 2, rephrase"]
+
+
+def test_an_example_that_opens_with_the_character_is_reported(make_script, tmp_path):
+    card = tmp_path / "card.json"
+    card.write_text('{"name": "Mira", "mes_example": "<START>\\n{{char}}: Aye."}')
+    [cause] = gather(make_script(character=card)[0], [], []).left_out
+    assert cause.startswith("the card's example 1: its first line")

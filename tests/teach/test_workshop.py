@@ -23,11 +23,12 @@ def test_a_model_is_replaced_only_when_asked(tmp_path):
     assert list(tmp_path.iterdir()) == [out]
 
 
-def test_a_folder_with_other_work_in_it_is_never_replaced(tmp_path):
+@pytest.mark.parametrize("name", ["facts.csv", "vocab.csv", "tokenizer.txt", "lora.safetensors"])
+def test_a_folder_with_other_work_in_it_is_never_replaced(tmp_path, name):
     out = tmp_path / "model"
     publish(out, "first")
-    (out / "facts.csv").touch()
-    for target in (out, out / "facts.csv", tmp_path):
+    (out / name).touch()
+    for target in (out, out / name, tmp_path):
         with pytest.raises(LongplayError, match="more than a model"):
             publish(target, "second", overwrite=True)
 
