@@ -58,7 +58,7 @@ class Sampling(Strict):
     repeat_last_n: Integer = Field(256, ge=-1)
     dry_multiplier: Number = Field(0.8, ge=0, le=100)
     dry_base: Number = Field(1.75, ge=1, le=100)
-    dry_allowed_length: Integer = Field(2, ge=1)
+    dry_allowed_length: Integer = Field(2, ge=1, le=100)
     dry_penalty_last_n: Integer = Field(-1, ge=-1)
     dry_sequence_breakers: Strings = ("\n", ":", '"', "*")
     xtc_probability: Share = 0.0

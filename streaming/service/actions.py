@@ -1,4 +1,4 @@
-"""The actions that run the model. Their state is all in the cursor, so any of them can pause."""
+"""The actions that run the model. Their state is all in the cursor, so a turn can pause."""
 
 from collections.abc import Generator
 from typing import Any
@@ -23,7 +23,7 @@ Steps = Generator[Token | Progress, None, None]
 
 NARRATION_TOKENS = 64
 SUGGESTION_TOKENS = 40
-_WHOLE_SENTENCES = regex.compile(r".*(?:[.!?…](?=\W|$)|[。！？])[*”」)]*", regex.DOTALL)
+_WHOLE_SENTENCES = regex.compile(r""".*(?:[.!?…](?=\W|$)|[。！？])[*”’"'」)]*""", regex.DOTALL)
 
 
 class Actions:

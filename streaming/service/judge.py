@@ -13,6 +13,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+import regex
 from cachetools import LRUCache
 
 from streaming.context.vocabulary import Tokens
@@ -193,10 +194,16 @@ class Judge:
     ) -> str:
         unread = passage.tokens[-1:]
         text = reader.phrase(unread + line, max_length)
-        if text in script.UNKNOWN or text.lower() in old.lower():
+        if text in script.UNKNOWN or _restates(text, old):
             return old
         # A small model copies any noun. One that belongs here is likelier under this label.
         value, vague = self._encode(f" {text}"), self._encode(script.ANY_VARIABLE + script.SET)
         scores = reader.score(unread, [line + value, vague + value])
         here, anywhere = (scores[start + value] - scores[start] for start in (line, vague))
         return text if here > TEXT_FLOOR and here - anywhere > TEXT_FIT else old
+
+
+def _restates(text: str, old: str) -> bool:
+    """Whether `text` is some of the words of `old`: "hall" of "the old hall", but not "all"."""
+    letter = r"[\w--\p{Han}]"  # Chinese has no spaces between its words.
+    return bool(regex.search(rf"(?iV1)(?<!{letter}){regex.escape(text)}(?!{letter})", old))

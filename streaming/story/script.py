@@ -23,6 +23,7 @@ ANY_VARIABLE = "$ thing"
 # What a model sets a field to when the scene says nothing of it.
 UNKNOWN = ("same", "unknown", "none", "unchanged")
 NO_AMOUNT = ("0", "nothing")
+_LONGEST_TITLE = 60  # In characters. Every field's is read on every turn.
 
 
 @dataclass(frozen=True)
@@ -231,13 +232,21 @@ def comment(message: Message, persona: Persona) -> str:
 
 def variable(field: Field, panel: Panel) -> str:
     """The start of a line of the script that changes `field`."""
-    return " ".join(["$", field.label, *_marks(field, panel)]).lower()
+    title = _title(field, panel)
+    # Two fields with one line would always move together.
+    if any(_title(other, panel) == title for other in panel.fields if other is not field):
+        title += f" {field.name.lower()}"
+    return f"$ {title}"
 
 
 def heading(field: Field, panel: Panel) -> str:
     """The start of an answer that gives `field` its first value."""
     hints = ", ".join(filter(None, [*_marks(field, panel), field.description]))
     return f"{field.label} ({hints}):" if hints else f"{field.label}:"
+
+
+def _title(field: Field, panel: Panel) -> str:
+    return " ".join([field.label, *_marks(field, panel)]).lower()[:_LONGEST_TITLE]
 
 
 def _marks(field: Field, panel: Panel) -> list[str]:

@@ -44,7 +44,10 @@ def _one_line(text: str) -> str:
 
 
 def _expanded(text: str, info: ValidationInfo) -> str:
-    return regex.sub(rf"[{NOT_IN_A_LINE}]+", " ", info.context(text) if info.context else text)
+    text = info.context(text) if info.context else text
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"has over {MAX_TEXT} characters once its macros are expanded")
+    return regex.sub(rf"[{NOT_IN_A_LINE}]+", " ", text)
 
 
 def _within(target: int, start: int, steps: int | None) -> int:

@@ -112,6 +112,8 @@ def test_narration_that_runs_out_ends_at_a_whole_sentence(serve):
     service = serve()
     with saying(service, " Rain falls. " + "the door " * 99):
         assert ask(service, CHAT, actions=["narrate"])["narration"] == "Rain falls."
+    with saying(service, ' It says "Go." ' + "the door " * 99):
+        assert ask(service, CHAT, actions=["narrate"])["narration"] == 'It says "Go."'
 
 
 def test_suggestions_differ_even_when_greedy_and_leave_nothing_behind(serve):

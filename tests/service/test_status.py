@@ -9,7 +9,7 @@ from streaming.errors import LongplayError
 from streaming.home import bundled_root
 from streaming.service.probes import Probe
 from streaming.service.service import Service
-from streaming.story.script import HAVE, IN_ALL, LESS, MORE, SET
+from streaming.story.script import HAVE, IN_ALL, LESS, MORE, SET, variable
 from streaming.story.status import parse_panel
 from tests.service.conftest import card_with
 from tests.service.talk import ask, character, history, user
@@ -88,6 +88,7 @@ def text_read(service):
         ({"place": SET}, "a cave.", {"place": "a cave"}),
         ({"place": SET}, "a deep, dark", {"place": "a deep"}),
         ({"place": SET}, "Old Hall", {}),
+        ({"place": SET}, "all", {"place": "all"}),
         ({"place": SET}, "unknown", {}),
     ],
 )
@@ -108,10 +109,31 @@ def test_a_reply_that_repeats_a_number_does_not_add_it(service):
         assert status(service, [user("I find 10 gold.")])["gold"] == 20
 
 
+@pytest.mark.parametrize("label", ["Stats", "Stats " * 80])
+def test_fields_that_look_alike_get_short_lines_of_their_own(label):
+    alike = {"label": label, "type": "int", "unit": " points"}
+    panel = parse_panel([alike | {"name": "hp"}, alike | {"name": "mp"}])
+    hp, mp = (variable(field, panel) for field in panel.fields)
+    assert hp != mp
+    assert len(hp) < 80
+
+
+def test_macros_cannot_carry_a_label_past_its_limit(service):
+    fields = [{"name": "gold", "type": "int", "label": "{{description}}" * 33}]
+    with pytest.raises(LongplayError, match=r"^bad_status_schema: field 'gold': label: has over"):
+        status(service, character=card(fields, description="Mira keeps the lamp."))
+
+
 def test_locked_fields_hold_and_the_others_move_from_the_users_edit(service):
     with judged({"gold": LESS, "lit": True, "trust": "a"}):
         after = status(service, status={"gold": 50, "trust": "d"}, locked=["lit"])
     assert after == INITIAL | {"gold": 47, "trust": "c"}
+
+
+def test_a_misspelt_prompt_is_reported(service):
+    brought = card(prompts={"status": "Keep score.", "narate": "Tell it."})
+    reply = ask(service, CHAT, character=brought, actions=["describe"])
+    assert "these prompts have no effect: narate;" in str(reply)
 
 
 def test_a_locked_panel_costs_nothing(service):

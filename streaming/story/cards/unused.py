@@ -9,6 +9,7 @@ from streaming.story.cards.fields import Fields
 
 # Extensions that Longplay reads, or that say nothing about a chat with one character.
 _QUIET_EXTENSIONS = {"longplay", "depth_prompt", "world", "fav", "talkativeness", "chub"}
+_PROMPTS = ("narrate", "suggest", "status")
 _UNUSED_ENTRY_OPTIONS = (
     *("vectorized", "automation_id", "outlet_name", "triggers"),
     *("match_persona_description", "match_character_description", "match_character_personality"),
@@ -24,6 +25,9 @@ def unused_parts(data: Json, fields: Fields) -> Iterator[str]:
         yield f"assets other than the portrait are not shown ({others:,})"
     if names := [name for name in extensions if extensions[name] and name not in _QUIET_EXTENSIONS]:
         yield f"these extensions have no effect: {', '.join(names)}"
+    prompts = fields.extensions.longplay.get("prompts")
+    if isinstance(prompts, dict) and (names := [key for key in prompts if key not in _PROMPTS]):
+        yield f"these prompts have no effect: {', '.join(names)}; use {', '.join(_PROMPTS)}"
     if extensions.get("world") and not fields.character_book.entries:
         yield f'the linked lorebook "{extensions["world"]}" is not in the card; add its file'
     if (note := fields.extensions.depth_prompt).prompt and note.depth:
