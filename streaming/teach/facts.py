@@ -35,11 +35,12 @@ def read_facts(file: Path) -> list[Fact]:
     for where, record in json_objects(file, lines) if is_json else _csv_records(file, lines):
         values = {_name(key): value for key, value in record.items() if value not in ("", None)}
         fact = checked(Fact, values | {"where": where}, where)
-        first = facts.setdefault(gist(fact.question), fact)
+        key = gist(fact.question)
+        first = facts.setdefault(key, fact)
         if first.answer != fact.answer:
             raise bad_file(where, f"this question has another answer in {first.where}; keep one")
-        if not first.rephrase:
-            facts[gist(fact.question)] = first.model_copy(update={"rephrase": fact.rephrase})
+        if fact.rephrase and not first.rephrase:
+            facts[key] = first.model_copy(update={"rephrase": fact.rephrase})
         if len(facts) > MAX_FACTS:
             raise bad_file(file, f"the limit is {MAX_FACTS:,} facts; put the rest in a lorebook")
     if not facts:
