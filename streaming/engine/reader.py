@@ -15,7 +15,7 @@ from streaming.errors import LongplayError
 
 Scores = dict[Tokens, float]
 
-_CHUNK = 256  # Tokens in one pass, which bounds its attention mask and its rows of logits.
+_CHUNK = 256  # New tokens in one pass, which bounds its attention mask and its rows of logits.
 _BYTES_IN_A_CHARACTER = 4  # At most, and each may be a token.
 
 

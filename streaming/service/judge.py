@@ -21,7 +21,7 @@ from streaming.engine.cache import StreamingCache
 from streaming.engine.fields import int_pattern
 from streaming.engine.loading import Engine
 from streaming.engine.reader import Reader, Scores
-from streaming.service.probes import HANDICAPS, TEXT_FIT, TEXT_FLOOR, Probe, Reading, probe_for
+from streaming.service.probes import HANDICAPS, TEXT_FIT, TEXT_FLOOR, Probe, Reading, probes_for
 from streaming.story import script
 from streaming.story.persona import Persona
 from streaming.story.prompts import own_request
@@ -78,7 +78,7 @@ class Judge:
         previous: Mapping[str, Value],
     ) -> dict[str, Value]:
         """The new value of each field in `previous` that `exchange` moves."""
-        probes = [probe_for(field, panel, self._engine.vocabulary) for field in panel.fields]
+        probes = probes_for(panel, self._engine.vocabulary)
         idle = self._idle_scores(reader, persona, probes)
         changes: dict[str, Value] = {}
         waiting = [probe for probe in probes if probe.field.name in previous]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from streaming.context.vocabulary import Tokens, Vocabulary
 from streaming.engine.reader import Scores, whole_options
-from streaming.story.script import HAVE, IN_ALL, LESS, MORE, NO_AMOUNT, SET, UNKNOWN, variable
+from streaming.story.script import HAVE, IN_ALL, LESS, MORE, NO_AMOUNT, SET, UNKNOWN, variables
 from streaming.story.status import BoolField, ChoiceField, Field, IntField, Panel, Value
 
 
@@ -90,8 +90,13 @@ class Probe:
         return answer if total > bar else None
 
 
-def probe_for(field: Field, panel: Panel, vocabulary: Vocabulary) -> Probe:
-    name = vocabulary.encode(variable(field, panel))
+def probes_for(panel: Panel, vocabulary: Vocabulary) -> list[Probe]:
+    named = zip(panel.fields, variables(panel), strict=True)
+    return [_probe(field, variable, vocabulary) for field, variable in named]
+
+
+def _probe(field: Field, variable: str, vocabulary: Vocabulary) -> Probe:
+    name = vocabulary.encode(variable)
 
     def line(*pieces: str) -> Tokens:
         return sum(map(vocabulary.encode, pieces), name)

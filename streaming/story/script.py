@@ -230,13 +230,14 @@ def comment(message: Message, persona: Persona) -> str:
     return " ".join(f"# {name}: {message['content']}".split()) + "\n"
 
 
-def variable(field: Field, panel: Panel) -> str:
-    """The start of a line of the script that changes `field`."""
-    title = _title(field, panel)
-    # Two fields with one line would always move together.
-    if any(_title(other, panel) == title for other in panel.fields if other is not field):
-        title += f" {field.name.lower()}"
-    return f"$ {title}"
+def variables(panel: Panel) -> list[str]:
+    """For each field, the start of a line of the script that changes it."""
+    titles = [_title(field, panel) for field in panel.fields]
+    return [
+        # Two fields with one line would always move together.
+        f"$ {title} {field.name.lower()}" if titles.count(title) > 1 else f"$ {title}"
+        for field, title in zip(panel.fields, titles, strict=True)
+    ]
 
 
 def heading(field: Field, panel: Panel) -> str:

@@ -9,7 +9,7 @@ from streaming.errors import LongplayError
 from streaming.home import bundled_root
 from streaming.service.probes import Probe
 from streaming.service.service import Service
-from streaming.story.script import HAVE, IN_ALL, LESS, MORE, SET, variable
+from streaming.story.script import HAVE, IN_ALL, LESS, MORE, SET, variables
 from streaming.story.status import parse_panel
 from tests.service.conftest import card_with
 from tests.service.talk import ask, character, history, user
@@ -113,7 +113,7 @@ def test_a_reply_that_repeats_a_number_does_not_add_it(service):
 def test_fields_that_look_alike_get_short_lines_of_their_own(label):
     alike = {"label": label, "type": "int", "unit": " points"}
     panel = parse_panel([alike | {"name": "hp"}, alike | {"name": "mp"}])
-    hp, mp = (variable(field, panel) for field in panel.fields)
+    hp, mp = variables(panel)
     assert hp != mp
     assert len(hp) < 80
 

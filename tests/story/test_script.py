@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from streaming.story.script import comment, heading, newest_exchange, variable
+from streaming.story.script import comment, heading, newest_exchange, variables
 from streaming.story.status import parse_panel
 
 ROLES = {"u": "user", "a": "assistant", "n": "narrator", "s": "system"}
@@ -43,7 +43,6 @@ def test_fields_of_one_row_are_told_apart():
             {"name": "g", "label": "Gold", "type": "int", "prefix": "$", "unit": " gold"},
         ]
     )
-    variables = [variable(field, panel) for field in panel.fields]
-    assert variables == ["$ time day", "$ time", "$ time season", "$ gold"]
+    assert variables(panel) == ["$ time day", "$ time", "$ time season", "$ gold"]
     headings = [heading(field, panel) for field in panel.fields]
     assert headings == ["Time (day):", "Time (of day):", "Time (season):", "Gold:"]
