@@ -6,11 +6,13 @@ python -m benchmarks.perplexity BOOK.txt --plot docs/images/perplexity.png
 import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import cast
 
 import torch
 from matplotlib.figure import Figure
 from torch.nn.functional import cross_entropy
 
+from streaming.engine.cache import StreamingCache
 from streaming.engine.loading import Engine, load_engine
 from streaming.engine.rotary import Layout, Rotary
 from streaming.settings import Settings
@@ -23,16 +25,17 @@ def losses(
     engine: Engine, book: Sequence[int], stride: int, sinks: int, rotary: Rotary | None
 ) -> Iterator[float]:
     """The mean loss of each stride. With no `rotary`, the kept tokens are read again."""
-    cache = engine.step.new_cache(engine.window)
+    cache = cast(StreamingCache, engine.runner.new_cache(engine.window))
+    cache.rotary = rotary
     for begin in range(0, len(book) - stride, stride):
         if cache.length + stride > engine.window:
             kept = cache.length - sinks - stride
             if rotary is None:
                 cache.truncate(sinks)
-                engine.step.read(cache, book[begin - kept : begin], rows=())
+                engine.runner.forward_one(cache, book[begin - kept : begin], rows=())
             else:
-                cache.keep([range(sinks), range(sinks + stride, cache.length)], rotary)
-        logits = engine.step.read(cache, book[begin : begin + stride], rows=range(stride))
+                cache.keep([range(sinks), range(sinks + stride, cache.length)])
+        logits = engine.runner.forward_one(cache, book[begin : begin + stride], rows=range(stride))
         targets = torch.tensor(book[begin + 1 : begin + stride + 1], device=logits.device)
         yield cross_entropy(logits, targets).item()
 
@@ -62,11 +65,12 @@ def main() -> None:
 
     engine = load_engine(Settings(model=args.model, window=args.window, fast="exact"))
     book = engine.vocabulary.encode(args.book.read_text("utf-8-sig"))[: args.tokens + 1]
-    assert engine.rotary is not None
-    unrotated = Rotary([Layout(torch.zeros(0, device=engine.device))] * len(engine.rotary.layouts))
+    rotary = cast(StreamingCache, engine.runner.new_cache(1)).rotary
+    assert rotary is not None
+    unrotated = Rotary([Layout(torch.zeros(0, device=engine.device))] * len(rotary.layouts))
     policies = {
-        "Longplay": (SINKS, engine.rotary),
-        "no sinks": (0, engine.rotary),
+        "Longplay": (SINKS, rotary),
+        "no sinks": (0, rotary),
         "no re-rotation": (SINKS, unrotated),
         REREAD: (SINKS, None),
     }

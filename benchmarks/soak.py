@@ -193,7 +193,7 @@ def main() -> None:
         settings = {"model": folder, "character": card, "window": WINDOW, "max_new_tokens": 6}
         settings |= {"fast": "off", "embedder": "off", "recall_tokens": 64}
         reference = Service.load(bundled_root(), **settings)
-        settings["pool_bytes"] = POOL_CHATS * reference.engine.step.new_cache(WINDOW).nbytes
+        settings["pool_bytes"] = POOL_CHATS * reference.engine.runner.new_cache(WINDOW).nbytes
         with server(settings, "--max-queue", "2") as (url, process):
             tally = Tally(process)
             asyncio.run(soak(url, tally, arguments.chats, arguments.turns))

@@ -58,7 +58,7 @@ def test_on_a_gpu_it_runs_in_fp16_through_evictions(tiny_folder, monkeypatch):
     monkeypatch.setenv("LONGPLAY_EMBEDDER", "off")
     monkeypatch.setenv("LONGPLAY_WINDOW", "2048")
     service = EndpointHandler(str(ROOT)).service
-    store = service.engine.step.new_cache(1).key_store
+    store = service.engine.runner.new_cache(1).key_store
     assert (store.device.type, store.dtype) == ("cuda", torch.float16)
     messages, evicted = [], 0
     for turn in range(12):
@@ -81,7 +81,7 @@ def test_a_real_model_gets_its_own_template_and_answers_as_generate_does():
     )
     assert scene.plan.tokens == prompt["input_ids"][0].tolist()
 
-    model = service.engine.step.model
+    model = service.engine.runner.model
     wanted = model.generate(**prompt.to(model.device), do_sample=False, max_new_tokens=12)[
         0, scene.plan.size :
     ]

@@ -28,7 +28,7 @@ def compare(name: str, book: Path, rounds: int) -> None:
     print(f"Memory: {copy_bandwidth('cpu') / 1e9:.1f} GB/s copying")
     tokenizer = AutoTokenizer.from_pretrained(name)
     engine = build_engine(_load(name), tokenizer, Settings())
-    print(f"Step: {type(engine.step).__name__}")
+    print(f"Step: {type(engine.runner).__name__}")
     text = engine.vocabulary.encode(book.read_text(encoding="utf-8")[:100_000])
     longplay, model = Longplay(engine, text), _load(name)
     exact = Understudy(build_engine(model, tokenizer, Settings(fast="exact")), text)

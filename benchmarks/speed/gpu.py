@@ -39,7 +39,7 @@ def _measure(shape: str, rounds: int, device: str, copy: float) -> list[str]:
     moved = _bytes_per_token(model, engine, results[LONGPLAY][0].job)
     return [
         shape,
-        type(engine.step).__name__,
+        type(engine.runner).__name__,
         f"{rates[LONGPLAY]:.1f}",
         f"{rates[STOCK]:.1f}",
         f"{rates[LONGPLAY] / rates[STOCK]:.2f}",
@@ -51,4 +51,6 @@ def _bytes_per_token(model: Any, engine: Engine, job: Job) -> int:
     """What a token must read: the layers, the output matrix and the cache, but no embeddings."""
     weights = [*model.model.layers.parameters(), model.lm_head.weight]
     cached = job.depth + job.read + job.write // 2
-    return sum(int(weight.nbytes) for weight in weights) + cached * engine.step.new_cache(1).nbytes
+    return (
+        sum(int(weight.nbytes) for weight in weights) + cached * engine.runner.new_cache(1).nbytes
+    )

@@ -11,22 +11,22 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from benchmarks.speed.table import print_table
 from streaming.engine.checks import check_model
-from streaming.engine.rotary import Rotary
-from streaming.engine.step import PlainStep, Step
-from streaming.engine.tuned import tune
+from streaming.engine.runners.base import ModelRunner
+from streaming.engine.runners.choice import choose_runner
+from streaming.engine.runners.reference import TransformersRunner
 from streaming.settings import DEFAULT_MODELS
 
 WINDOW, SINKS, CHUNK = 1024, 4, 256
 MODES = ("off", "exact", "auto")
 
 
-def read_book(step: Step, rotary: Rotary | None, tokens: Sequence[int]) -> Iterator[Tensor]:
-    cache = step.new_cache(WINDOW)
+def read_book(runner: ModelRunner, tokens: Sequence[int]) -> Iterator[Tensor]:
+    cache = runner.new_cache(WINDOW)
     for start in range(0, len(tokens), CHUNK):
         chunk = tokens[start : start + CHUNK]
         if cache.length + len(chunk) > WINDOW:
-            cache.keep([range(SINKS), range(SINKS + CHUNK, cache.length)], rotary)
-        yield step.read(cache, chunk, range(len(chunk)))
+            cache.keep([range(SINKS), range(SINKS + CHUNK, cache.length)])
+        yield runner.forward_one(cache, chunk, range(len(chunk)))
 
 
 def score(logits: Tensor, reference: Tensor, targets: Tensor) -> Tensor:
@@ -49,14 +49,14 @@ def main() -> None:
     arguments = parser.parse_args()
 
     tokenizer = AutoTokenizer.from_pretrained(arguments.model)
-    reference = PlainStep(
+    reference = TransformersRunner(
         AutoModelForCausalLM.from_pretrained(arguments.model, dtype=torch.float32)
     )
-    rotary = check_model(reference, tokenizer, WINDOW)
+    reference = TransformersRunner(reference.model, check_model(reference, tokenizer, WINDOW))
     book = arguments.book.read_text(encoding="utf-8")
     tokens = tokenizer(book, truncation=True, max_length=arguments.tokens + 1).input_ids
-    steps = [tune(reference, WINDOW, mode) for mode in MODES]
-    readers = [read_book(step, rotary, tokens[:-1]) for step in steps]
+    steps = [choose_runner(reference, WINDOW, mode) for mode in MODES]
+    readers = [read_book(runner, tokens[:-1]) for runner in steps]
     chunks = [
         torch.stack([score(each, logits[0], targets) for each in logits])
         for targets, *logits in zip(torch.tensor(tokens[1:]).split(CHUNK), *readers, strict=True)
@@ -64,11 +64,11 @@ def main() -> None:
     scores = torch.cat(chunks, dim=1).double()  # [modes, tokens, 4]
 
     rows = []
-    for mode, step, figures in zip(MODES, steps, scores, strict=True):
+    for mode, runner, figures in zip(MODES, steps, scores, strict=True):
         loss, divergence, same, _ = figures.mean(0).tolist()
         change = math.expm1(loss - scores[0, :, 0].mean())
         cells = [f"{math.exp(loss):.3f} ({change:+.2%})", f"{abs(divergence):.5f}", f"{same:.1%}"]
-        rows.append([mode, type(step).__name__, *cells, f"{figures[:, 3].max():.1e}"])
+        rows.append([mode, type(runner).__name__, *cells, f"{figures[:, 3].max():.1e}"])
     print(f"{arguments.model}, {len(tokens) - 1:,} tokens, window {WINDOW:,}\n")
     print_table(["fast", "Step", "Perplexity", "KL", "Same first choice", "Worst logit"], rows)
 

@@ -42,12 +42,12 @@ Choose = Callable[[Tensor, list[int]], int]
 
 def measure(engine: Engine, choose: Choose) -> tuple[float, float]:
     """Seconds in the model (median) and in `choose` (mean, as its cost varies), taken in turn."""
-    cache = engine.step.new_cache(DEPTH + TOKENS)
+    cache = engine.runner.new_cache(DEPTH + TOKENS)
     cache.length = DEPTH  # Zeros take as long to attend to as anything else.
     token, written, steps, choices = 0, list[int](), [], []
     while len(written) < TOKENS and token not in engine.end_tokens:
         began = time.perf_counter()
-        logits = engine.step.read(cache, [token])[0]
+        logits = engine.runner.forward_one(cache, [token])[0]
         steps.append(time.perf_counter() - began)
         # Random weights give flat logits. A trained model's have a spread of about 3.
         logits *= 3 / logits.std()
@@ -89,7 +89,7 @@ def main() -> None:
     for name, choose in choosers(engine).items():
         step, choice = measure(engine, choose)
         rows.append([name, f"{step * 1e3:.1f}", f"{choice * 1e3:.2f}", f"{choice / step:.1%}"])
-    print(f"Random weights in the shape of {SHAPE}, {type(engine.step).__name__}\n")
+    print(f"Random weights in the shape of {SHAPE}, {type(engine.runner).__name__}\n")
     print_table(["Sampler", "Model, ms", "Choosing, ms", "Share"], rows)
 
 

@@ -51,7 +51,7 @@ def plain(service: Service, story: Story) -> Status:
         *(*encode(request), *chat.direct_cue),
     )
     processor = PanelProcessor(engine.vocabulary, character.panel)
-    reader = Reader(engine, engine.step.new_cache(512))
+    reader = Reader(engine, engine.runner.new_cache(512))
     return processor.parse(reader.write(prompt, processor.matcher()))
 
 

@@ -34,7 +34,7 @@ class Examiner:
         os.environ.update(LONGPLAY_MODEL=model, LONGPLAY_CHARACTER=str(CARD))
         self._handler = EndpointHandler()
         self._service = self._handler.service
-        self._cache = self._service.engine.step.new_cache(self._service.engine.window)
+        self._cache = self._service.engine.runner.new_cache(self._service.engine.window)
         self._held: list[int] = []
         self._chats = read_chats(CHATS_KEPT_ASIDE, hosted_card(self._service.settings))
 
@@ -92,7 +92,9 @@ class Examiner:
         shared = sum(takewhile(bool, map(eq, self._held, prompt[:-1])))
         self._cache.truncate(shared)
         self._held = tokens
-        return self._service.engine.step.read(self._cache, tokens[shared:], range(-len(reply), 0))
+        return self._service.engine.runner.forward_one(
+            self._cache, tokens[shared:], range(-len(reply), 0)
+        )
 
 
 def gives(text: str, key: str) -> bool:

@@ -17,12 +17,15 @@ class StreamingCache(DynamicCache):
     owns its storage and overrides the few methods through which a model reaches it.
     """
 
-    def __init__(self, shape: Sequence[int], dtype: torch.dtype, device: torch.device) -> None:
+    def __init__(
+        self, shape: Sequence[int], dtype: torch.dtype, device: torch.device, rotary: Rotary | None
+    ) -> None:
         super().__init__()
+        self.rotary = rotary
         # [layers, kv_heads, capacity, head_dim]. Zeros, since a masked NaN still spreads.
         self.key_store = torch.zeros(*shape, dtype=dtype, device=device)
         self.value_store = torch.zeros_like(self.key_store)
-        self.length = 0  # Moved by the step, once every layer has been written.
+        self.length = 0  # Moved by the runner, once every layer has been written.
 
     @property
     def capacity(self) -> int:
@@ -42,9 +45,7 @@ class StreamingCache(DynamicCache):
         self.length = 0
 
     @torch.inference_mode()
-    def keep(
-        self, ranges: Sequence[range], rotary: Rotary | None, source: "StreamingCache | None" = None
-    ) -> None:
+    def keep(self, ranges: Sequence[range], source: "StreamingCache | None" = None) -> None:
         """Hold just `ranges` (ascending) of `source`, or of this cache, with the gaps closed.
 
         Each key is rotated once, by all that was cut before it: every rotation rounds.
@@ -60,10 +61,10 @@ class StreamingCache(DynamicCache):
                     self.key_store[:, :, new] = source.key_store[:, :, old]
                     self.value_store[:, :, new] = source.value_store[:, :, old]
                 continue
-            if rotary is None:
+            if self.rotary is None:
                 raise ValueError("this model's keys cannot be moved")
             # A layer at a time, so the copies stay small. Old and new places may overlap.
-            for layer, turn in enumerate(rotary.turns(shift)):
+            for layer, turn in enumerate(self.rotary.turns(shift)):
                 self.key_store[layer, :, new] = turn(source.key_store[layer, :, old])
                 self.value_store[layer, :, new] = source.value_store[layer, :, old].clone()
         self.length = position

@@ -11,10 +11,10 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from streaming.context.template import END_THINK, THINK, ChatFormat, derive_format
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine.checks import check_model, longest_window
-from streaming.engine.rotary import Rotary
-from streaming.engine.step import PlainStep, Step
-from streaming.engine.tuned import tune
-from streaming.engine.tuned.memory import release_freed_memory
+from streaming.engine.runners.base import ModelRunner
+from streaming.engine.runners.choice import choose_runner
+from streaming.engine.runners.memory import release_freed_memory
+from streaming.engine.runners.reference import TransformersRunner
 from streaming.errors import LongplayError
 from streaming.settings import DEFAULT_DTYPES, DEFAULT_MODELS, DEFAULT_WINDOWS, Settings
 
@@ -30,8 +30,7 @@ class Engine:
     name: str
     device: torch.device
     window: int
-    step: Step
-    rotary: Rotary | None  # None if keys cannot be moved, so that an eviction means reading again.
+    runner: ModelRunner
     tokenizer: Any
     vocabulary: Vocabulary
     format: ChatFormat
@@ -61,7 +60,7 @@ def load_engine(settings: Settings) -> Engine:
             "out_of_memory", f"{name} does not fit; choose a smaller model or a larger GPU"
         ) from error
     engine = build_engine(model, tokenizer, settings)
-    del model  # A tuned step may have made its own, smaller weights.
+    del model  # A tuned runner may have made its own, smaller weights.
     release_freed_memory()
     return engine
 
@@ -78,16 +77,15 @@ def build_engine(model: Any, tokenizer: Any, settings: Settings) -> Engine:
     vocabulary = Vocabulary(tokenizer)
     chat_format = derive_format(tokenizer, vocabulary)
     window = _window(model, settings)
-    reference = PlainStep(model.eval())
-    rotary = check_model(reference, tokenizer, window)
+    rotary = check_model(TransformersRunner(model.eval()), tokenizer, window)
+    reference = TransformersRunner(model, rotary)
     # A model that starts the user's turn has ended its own, whatever its config lists.
     ends = _end_tokens(model, tokenizer) | vocabulary.control.intersection(chat_format.to_user)
     return Engine(
         name=model.name_or_path or type(model).__name__,
         device=model.device,
         window=window,
-        step=tune(reference, window, settings.fast),
-        rotary=rotary,
+        runner=choose_runner(reference, window, settings.fast),
         tokenizer=tokenizer,
         vocabulary=vocabulary,
         format=chat_format,

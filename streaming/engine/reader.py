@@ -8,9 +8,9 @@ from llguidance import LLMatcher
 from torch import Tensor
 
 from streaming.context.vocabulary import Tokens
-from streaming.engine.cache import StreamingCache
 from streaming.engine.fields import allowed, text_pattern
 from streaming.engine.loading import Engine
+from streaming.engine.runners.base import Cache
 from streaming.errors import LongplayError
 
 Scores = dict[Tokens, float]
@@ -22,7 +22,7 @@ _BYTES_IN_A_CHARACTER = 4  # At most, and each may be a token.
 class Reader:
     """Continues what a cache holds, and counts the tokens for a turn's usage."""
 
-    def __init__(self, engine: Engine, cache: StreamingCache) -> None:
+    def __init__(self, engine: Engine, cache: Cache) -> None:
         self.cache = cache
         self.prefilled = self.generated = 0
         self._engine = engine
@@ -107,7 +107,7 @@ class Reader:
                 "a status field does not fit in the window; shorten its label, its options or "
                 "the card's status prompt, or raise window",
             )
-        return self._engine.step.read(self.cache, tokens, rows, parents)
+        return self._engine.runner.forward_one(self.cache, tokens, rows, parents)
 
 
 def whole_options(scores: Scores, options: Sequence[Tokens]) -> list[float]:

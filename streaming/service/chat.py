@@ -16,7 +16,7 @@ _CHUNK = 512  # Tokens read at once: this bounds a pass's memory, and other chat
 class Chat:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self.cache = engine.step.new_cache(engine.window)
+        self.cache = engine.runner.new_cache(engine.window)
         self.ledger: list[Entry] = []
 
     @property
@@ -24,12 +24,12 @@ class Chat:
         return sum(entry.held for entry in self.ledger)
 
     def match(self, plan: Plan) -> Reuse:
-        return reconcile(self.ledger, plan, can_splice=self._engine.rotary is not None)
+        return reconcile(self.ledger, plan, can_splice=self._engine.runner.can_splice)
 
     def adopt(self, reuse: Reuse, source: "Chat") -> None:
         """Hold just what `reuse` keeps of `source`, which may be this chat."""
         self.ledger = []  # If moving the keys fails half-way, nothing is claimed of them.
-        self.cache.keep(reuse.ranges, self._engine.rotary, source.cache)
+        self.cache.keep(reuse.ranges, source.cache)
         self.ledger = reuse.entries
 
     def read(self, plan: Plan) -> Generator[Progress, None, Tensor]:
@@ -37,16 +37,16 @@ class Chat:
         tokens = plan.tokens
         while len(tokens) - self.cache.length > _CHUNK:
             chunk = tokens[self.cache.length : self.cache.length + _CHUNK]
-            self._engine.step.read(self.cache, chunk, rows=())
+            self._engine.runner.forward_one(self.cache, chunk, rows=())
             self._record(plan)
             yield Progress()
-        logits = self._engine.step.read(self.cache, tokens[self.cache.length :])
+        logits = self._engine.runner.forward_one(self.cache, tokens[self.cache.length :])
         self._record(plan)
         return logits[0]
 
     def extend(self, draft: Span) -> Tensor:
         """Read the newest token of a draft whose other tokens are the last ones held."""
-        logits = self._engine.step.read(self.cache, draft.tokens[-1:])
+        logits = self._engine.runner.forward_one(self.cache, draft.tokens[-1:])
         if self.ledger[-1].span.kind == "draft":
             self.ledger.pop()
         self.ledger.append(Entry(draft, len(draft.tokens)))

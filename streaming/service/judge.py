@@ -17,10 +17,10 @@ import regex
 from cachetools import LRUCache
 
 from streaming.context.vocabulary import Tokens
-from streaming.engine.cache import StreamingCache
 from streaming.engine.fields import int_pattern
 from streaming.engine.loading import Engine
 from streaming.engine.reader import Reader, Scores
+from streaming.engine.runners.base import Cache
 from streaming.service.probes import HANDICAPS, TEXT_FIT, TEXT_FLOOR, Probe, Reading, probes_for
 from streaming.story import script
 from streaming.story.persona import Persona
@@ -42,7 +42,7 @@ class Judge:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._encode = engine.vocabulary.encode
-        self._caches: LRUCache[Tokens, StreamingCache] = LRUCache(_HEADS)
+        self._caches: LRUCache[Tokens, Cache] = LRUCache(_HEADS)
         self._idle: LRUCache[tuple[object, ...], dict[bool, Scores]] = LRUCache(
             _IDLE_SCORES, getsizeof=lambda idle: min(len(idle[True]), _IDLE_SCORES)
         )
@@ -57,7 +57,7 @@ class Judge:
             cache = self._caches.popitem()[1]  # Recycled, since CUDA graphs hold its address.
             cache.truncate(0)
         else:
-            cache = self._engine.step.new_cache(self._engine.window)
+            cache = self._engine.runner.new_cache(self._engine.window)
         reader = Reader(self._engine, cache)
         try:
             reader.read(head[cache.length :])

@@ -18,7 +18,7 @@ class Pool:
 
     def __init__(self, engine: Engine, limit: int | None) -> None:
         self._engine = engine
-        self._each = engine.step.new_cache(1).nbytes * engine.window
+        self._each = engine.runner.token_bytes * engine.window
         if limit is None:
             limit = max(self._each, _default_bytes(engine.device))
         if limit < self._each:

@@ -8,9 +8,9 @@ from torch import Tensor
 
 from streaming.context.planner import Planner
 from streaming.context.spans import Plan, Span
-from streaming.engine.cache import StreamingCache
 from streaming.engine.decode import Draft, Sampled, decode
 from streaming.engine.loading import Engine
+from streaming.engine.runners.base import Cache
 from streaming.errors import LongplayError
 from streaming.service.chat import Chat
 from streaming.service.events import Progress
@@ -63,7 +63,7 @@ class Turn:
         return self.view.transcript.messages
 
     @property
-    def cache(self) -> StreamingCache:
+    def cache(self) -> Cache:
         return self._borrowed.cache
 
     def add(self, message: Message, *, replacing_last: bool = False) -> None:

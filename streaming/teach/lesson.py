@@ -6,7 +6,7 @@ from typing import cast
 
 from streaming.context.vocabulary import Tokens
 from streaming.engine.loading import load_engine
-from streaming.engine.step import PlainStep
+from streaming.engine.runners.reference import TransformersRunner
 from streaming.errors import LongplayError
 from streaming.settings import Settings
 from streaming.teach.chats import Chat
@@ -37,7 +37,7 @@ class Lesson:
         steps: int | None = None,
     ) -> None:
         self.engine = load_engine(settings.model_copy(update={"fast": "off"}))
-        self.model = cast(PlainStep, self.engine.step).model
+        self.model = cast(TransformersRunner, self.engine.runner).model
         self.script = Script(self.engine, settings)
         self.material = gather(self.script, facts, chats)
         self.steps = steps or steps_for(self.material)

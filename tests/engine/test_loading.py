@@ -55,9 +55,9 @@ def test_every_end_token_counts():
 
 def test_a_model_is_loaded_in_its_dtype_with_exact_frequencies(tiny_folder):
     engine = load_engine(Settings(model=str(tiny_folder), dtype="float16", fast="off"))
-    assert engine.step.model.dtype == torch.float16
+    assert engine.runner.model.dtype == torch.float16
     assert torch.equal(
-        engine.rotary.layouts[0].frequencies.cpu(), tiny_model().model.rotary_emb.inv_freq
+        engine.runner.rotary.layouts[0].frequencies.cpu(), tiny_model().model.rotary_emb.inv_freq
     )
 
 
@@ -78,4 +78,6 @@ def test_a_config_saved_by_transformers_5_keeps_its_rotary_base(tiny_folder, tmp
     config["rope_parameters"] = {"rope_type": "linear", "factor": 2.0, "rope_theta": 256.0}
     (folder / "config.json").write_text(json.dumps(config))
     engine = load_engine(Settings(model=str(folder), fast="off"))
-    assert engine.rotary.layouts[0].frequencies.tolist()[:3] == pytest.approx([0.5, 0.25, 0.125])
+    assert engine.runner.rotary.layouts[0].frequencies.tolist()[:3] == pytest.approx(
+        [0.5, 0.25, 0.125]
+    )

@@ -33,7 +33,7 @@ def engine(request, model):
 
 
 def reader_for(engine, capacity=256):
-    return Reader(engine, engine.step.new_cache(capacity))
+    return Reader(engine, engine.runner.new_cache(capacity))
 
 
 @torch.no_grad()

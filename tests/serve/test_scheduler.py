@@ -162,7 +162,7 @@ def test_turns_that_run_together_equal_the_same_turns_alone(make_service):
     ]
     alone = make_service(fast="off", window=1024)
     expected = [alone.answer(body)[0]["generated_text"] for body in bodies]
-    one_chat = alone.engine.step.new_cache(1024).nbytes
+    one_chat = alone.engine.runner.new_cache(1024).nbytes
     crowded = make_service(fast="off", window=1024, pool_bytes=3 * one_chat)
     with live(crowded) as client, ThreadPoolExecutor(6) as threads:
         answers = threads.map(lambda body: client.post("/", json=body), bodies)

@@ -161,15 +161,15 @@ def exhaust_gpu(cache, logits):
     [(poison, "nan_logits"), (exhaust, "out_of_memory"), (exhaust_gpu, "out_of_memory")],
 )
 def test_a_fault_in_mid_reply_leaves_no_trace(serve, fault, code):
-    service = serve(pool_bytes=serve().engine.step.new_cache(512).nbytes)
-    chat, read = [*history(1), user("Hello")], service.engine.step.read
+    service = serve(pool_bytes=serve().engine.runner.new_cache(512).nbytes)
+    chat, read = [*history(1), user("Hello")], service.engine.runner.forward_one
 
     def faulty(cache, tokens, **options):
         logits = read(cache, tokens, **options)
         return fault(cache, logits) if len(tokens) == 1 else logits
 
     with (
-        patch.object(service.engine.step, "read", faulty),
+        patch.object(service.engine.runner, "forward_one", faulty),
         pytest.raises(LongplayError, match=f"^{code}"),
     ):
         ask(service, chat)

@@ -72,7 +72,7 @@ def worst_error(service, model, script):
 def check_family(serve, family, dtype, device, examples):
     model = tiny_model(family, layers=1, dtype=dtype).to(device)
     service = serve(model=model, window=WINDOW, narrations=1)
-    assert service.engine.rotary is not None
+    assert service.engine.runner.can_splice
 
     @settings(max_examples=examples)
     @given(moves)
@@ -114,7 +114,7 @@ def test_a_model_that_fails_the_shift_check_reads_again_and_stays_exact(serve, c
     forward = rotary.forward
     rotary.forward = lambda states, position_ids: forward(states, position_ids * 3)
     service = serve(model=model, window=WINDOW)
-    assert service.engine.rotary is None
+    assert not service.engine.runner.can_splice
     assert "read its window again" in caplog.text
     error, _ = worst_error(service, model, [("note", "the door", 1), ("say", "I walk", 2)])
     assert error < TOLERANCE[torch.float32]

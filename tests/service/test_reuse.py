@@ -116,7 +116,7 @@ def test_a_branch_copies_the_shared_beginning_and_spares_the_original(serve):
 
 
 def test_the_pool_stays_within_its_bytes(serve):
-    each = serve().engine.step.new_cache(512).nbytes
+    each = serve().engine.runner.new_cache(512).nbytes
     service = serve(pool_bytes=int(2.5 * each))
     for chat in range(6):
         ask(service, [*history(3, tag=chat), user("Hello")])
@@ -126,7 +126,7 @@ def test_the_pool_stays_within_its_bytes(serve):
 
 
 def test_an_abandoned_turn_gives_back_a_usable_cache(serve):
-    service = serve(pool_bytes=serve().engine.step.new_cache(512).nbytes)
+    service = serve(pool_bytes=serve().engine.runner.new_cache(512).nbytes)
     messages = [*history(2), user("Hello")]
     events = service.stream(request(messages))
     for _ in range(3):

@@ -64,13 +64,13 @@ def evidence_seen():
 
 @contextmanager
 def text_read(service):
-    pieces, read = [], service.engine.step.read
+    pieces, read = [], service.engine.runner.forward_one
 
     def spy(cache, tokens, *args):
         pieces.append(service.engine.vocabulary.text_of(tokens))
         return read(cache, tokens, *args)
 
-    with patch.object(service.engine.step, "read", spy):
+    with patch.object(service.engine.runner, "forward_one", spy):
         yield pieces
 
 

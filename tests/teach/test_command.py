@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from streaming.cli import app
 from streaming.deploy.weights import weight_files
-from streaming.engine.tuned.native import NativeStep
+from streaming.engine.runners.native.runner import NativeRunner
 from streaming.home import bundled_root
 from streaming.service.service import Service
 from streaming.teach.training import Trainer
@@ -71,7 +71,7 @@ def test_the_model_knows_the_fact(taught, card_file, fast):
     service = Service.load(bundled_root(), **options)
     assert service.answer(BODY)[0]["generated_text"] == ANSWER
     if not torch.cuda.is_available():
-        assert isinstance(service.engine.step, NativeStep) == (fast == "auto")
+        assert isinstance(service.engine.runner, NativeRunner) == (fast == "auto")
 
 
 @pytest.mark.skipif("LONGPLAY_HOSTED_PYTHON" not in os.environ, reason="needs the hosted pins")

@@ -21,7 +21,7 @@ FACTS = [
 def planned(make_script):
     script, engine, _ = make_script()
     material = gather(script, FACTS, [chat("One.", "Two.", "Three.")])
-    embeddings = engine.step.model.lm_head.weight.detach()
+    embeddings = engine.runner.model.lm_head.weight.detach()
     variants = Variants(FACTS, phrases_for("en"), "Mira", engine.vocabulary, embeddings)
     made = Course(material, script, variants, {"What is 2 and 2?": (7, 8)})
     return made, [made.tasks(step) for step in range(steps_for(material))], engine.vocabulary

@@ -74,7 +74,7 @@ def test_labels_and_loss_are_the_same_alone_and_in_a_batch_padded_either_way(
 @pytest.fixture(scope="module")
 def reference(make_script):
     script, engine, _ = make_script()
-    return script, engine.step.model
+    return script, engine.runner.model
 
 
 @pytest.mark.parametrize("family", FAMILIES)

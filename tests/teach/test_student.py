@@ -15,7 +15,7 @@ UNRELATED = ["Who goes there?", "Is it morning?", "I walk to the market."]
 @pytest.fixture(params=[128, 512], ids=["part of the persona", "all of it"])
 def taught(request, make_script):
     script, engine, _ = make_script(tiny_model(layers=3, intermediate_size=request.param))
-    student = Student(engine.step.model, engine, list(map(script.prompt, UNRELATED)))
+    student = Student(engine.runner.model, engine, list(map(script.prompt, UNRELATED)))
     example = script.example("Who is the cat?", "Pip.")
     trainer = Trainer(student.adapted, student.reader, steps=20, rate=0.01)
     losses = [trainer.step([Task(example, 1.0)]) for _ in range(4)]
@@ -58,4 +58,4 @@ def test_a_held_example_pulls_back_to_the_base_model(taught):
 def test_a_model_without_the_usual_mlp_is_refused(make_script):
     script, engine, _ = make_script(tiny_model("starcoder2"))
     with pytest.raises(LongplayError, match="unsupported_model"):
-        Student(engine.step.model, engine, [script.prompt("Hi.")])
+        Student(engine.runner.model, engine, [script.prompt("Hi.")])

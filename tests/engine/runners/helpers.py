@@ -1,4 +1,4 @@
-"""Models, and one script of reads that every tuned step must answer as the reference does."""
+"""Models, and one script of reads that every tuned runner must answer as the reference does."""
 
 import random
 import shutil
@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from streaming.engine.checks import check_model
-from streaming.engine.step import PlainStep
+from streaming.engine.runners.reference import TransformersRunner
 from tests.tiny import FAMILIES, tiny_model, tiny_tokenizer
 
 WINDOW = 400
@@ -20,7 +20,7 @@ needs_kernels = pytest.mark.skipif(
 
 
 def rough_model(family="llama", **changes):
-    """Norms start as ones and biases as zeros, which would hide a step that ignored them."""
+    """Norms start as ones and biases as zeros, which would hide a runner that ignored them."""
     model = tiny_model(family, **changes)
     generator = torch.Generator().manual_seed(0)
     for parameter in model.parameters():
@@ -29,8 +29,10 @@ def rough_model(family="llama", **changes):
     return model
 
 
-def rotary_of(model):
-    return check_model(PlainStep(model), tiny_tokenizer(), WINDOW)
+def reference_of(model):
+    return TransformersRunner(
+        model, check_model(TransformersRunner(model), tiny_tokenizer(), WINDOW)
+    )
 
 
 def some_tokens(count, seed=0):
@@ -42,18 +44,24 @@ def some_tree(count, seed=0):
     return [dice.randrange(-1, child) for child in range(count)]
 
 
-def play(step, rotary):
+def play(runner):
     """Long and short reads, single tokens, a tree, an eviction and a retry, up to a full cache."""
-    cache = step.new_cache(WINDOW)
-    logits = [step.read(cache, some_tokens(254), rows=(0, 127, 128, -1))]
-    logits += [step.read(cache, [token]) for token in some_tokens(4)]
-    logits += [step.read(cache, some_tokens(120, 1), range(120), parents=some_tree(120))]
-    logits += [step.read(cache, some_tokens(7, 2), rows=())]
-    cache.keep([range(4), range(60, 100), range(130, cache.length)], rotary)
-    logits += [step.read(cache, [9]), step.read(cache, some_tokens(3, 3), rows=(2, 0))]
+    cache = runner.new_cache(WINDOW)
+    logits = [runner.forward_one(cache, some_tokens(254), rows=(0, 127, 128, -1))]
+    logits += [runner.forward_one(cache, [token]) for token in some_tokens(4)]
+    logits += [runner.forward_one(cache, some_tokens(120, 1), range(120), parents=some_tree(120))]
+    logits += [runner.forward_one(cache, some_tokens(7, 2), rows=())]
+    cache.keep([range(4), range(60, 100), range(130, cache.length)])
+    logits += [
+        runner.forward_one(cache, [9]),
+        runner.forward_one(cache, some_tokens(3, 3), rows=(2, 0)),
+    ]
     cache.truncate(100)
-    logits += [step.read(cache, [11]), step.read(cache, some_tokens(WINDOW - 102, 4))]
-    logits += [step.read(cache, [13])]
+    logits += [
+        runner.forward_one(cache, [11]),
+        runner.forward_one(cache, some_tokens(WINDOW - 102, 4)),
+    ]
+    logits += [runner.forward_one(cache, [13])]
     assert cache.length == WINDOW
     return torch.cat(logits)
 

@@ -3,11 +3,12 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from streaming.engine.checks import check_model
-from streaming.engine.step import PlainStep
-from streaming.engine.tuned import compiler, tune
-from streaming.engine.tuned.native import NativeStep
-from streaming.engine.tuned.torch_step import TorchStep
-from tests.engine.tuned.helpers import WINDOW, error, needs_kernels, rough_model
+from streaming.engine.runners.choice import choose_runner
+from streaming.engine.runners.eager import TorchRunner
+from streaming.engine.runners.native import compiler
+from streaming.engine.runners.native.runner import NativeRunner
+from streaming.engine.runners.reference import TransformersRunner
+from tests.engine.runners.helpers import WINDOW, error, needs_kernels, rough_model
 
 STORY = (
     "The ferry leaves the harbour at dawn, and the keeper watches it from the top of the tower. "
@@ -18,7 +19,7 @@ STORY = (
 
 
 def chosen(model, fast="auto"):
-    return type(tune(PlainStep(model), WINDOW, fast))
+    return type(choose_runner(TransformersRunner(model), WINDOW, fast))
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def compile_with(monkeypatch):
     def use(*command):
         monkeypatch.setattr(compiler, "COMMAND", command)
         monkeypatch.setattr(
-            "streaming.engine.tuned.native.load_kernels", compiler.load_kernels.__wrapped__
+            "streaming.engine.runners.native.runner.load_kernels", compiler.load_kernels.__wrapped__
         )
 
     return use
@@ -35,9 +36,9 @@ def compile_with(monkeypatch):
 @pytest.mark.parametrize(
     ("fast", "kind"),
     [
-        ("off", PlainStep),
-        ("exact", TorchStep),
-        pytest.param("auto", NativeStep, marks=needs_kernels),
+        ("off", TransformersRunner),
+        ("exact", TorchRunner),
+        pytest.param("auto", NativeRunner, marks=needs_kernels),
     ],
 )
 def test_the_setting_chooses_the_step(fast, kind, caplog):
@@ -55,7 +56,7 @@ def test_the_setting_chooses_the_step(fast, kind, caplog):
     ],
 )
 def test_other_architectures_keep_the_reference(family, changes, reason, caplog):
-    assert chosen(rough_model(family, **changes)) is PlainStep
+    assert chosen(rough_model(family, **changes)) is TransformersRunner
     assert reason in caplog.text
 
 
@@ -63,39 +64,39 @@ def test_adapted_layers_keep_the_reference(caplog):
     model = rough_model()
     attention = model.model.layers[1].self_attn
     attention.q_proj = torch.nn.Sequential(attention.q_proj)
-    assert chosen(model) is PlainStep
+    assert chosen(model) is TransformersRunner
     assert "adapters" in caplog.text
 
 
 def test_a_model_that_computes_something_else_is_noticed(caplog):
     model = rough_model()
     model.model.layers[1].mlp.register_forward_hook(lambda _, __, output: output * 1.02)
-    assert chosen(model) is PlainStep
+    assert chosen(model) is TransformersRunner
     assert "differ from the reference" in caplog.text
 
 
 @needs_kernels
 def test_kernels_that_go_wrong_are_noticed(monkeypatch, caplog):
-    monkeypatch.setattr("streaming.engine.tuned.layout.pack", lambda rows: torch.tensor(1))
-    assert chosen(rough_model()) is TorchStep
+    monkeypatch.setattr("streaming.engine.runners.native.layout.pack", lambda rows: torch.tensor(1))
+    assert chosen(rough_model()) is TorchRunner
     assert "differ from the reference" in caplog.text
 
 
 def test_a_machine_with_no_compiler_uses_torch(compile_with, caplog):
     compile_with("no-such-compiler")
-    assert chosen(rough_model()) is TorchStep
+    assert chosen(rough_model()) is TorchRunner
     assert "need a C compiler" in caplog.text
 
 
 @needs_kernels
 def test_a_processor_without_avx2_uses_torch(compile_with, caplog):
     compile_with(*compiler.COMMAND, "-mno-avx2", "-Wfatal-errors")
-    assert chosen(rough_model()) is TorchStep
+    assert chosen(rough_model()) is TorchRunner
     assert "AVX2" in caplog.text
 
 
 def test_widths_that_the_kernels_cannot_take_use_torch(caplog):
-    assert chosen(rough_model(intermediate_size=100)) is TorchStep
+    assert chosen(rough_model(intermediate_size=100)) is TorchRunner
     assert "multiples of 8" in caplog.text
 
 
@@ -104,19 +105,22 @@ def test_widths_that_the_kernels_cannot_take_use_torch(caplog):
 def test_a_real_model_keeps_its_predictions_also_after_an_eviction():
     name = "HuggingFaceTB/SmolLM2-135M-Instruct"
     tokenizer = AutoTokenizer.from_pretrained(name)
-    reference = PlainStep(AutoModelForCausalLM.from_pretrained(name, torch_dtype=torch.float32))
+    reference = TransformersRunner(
+        AutoModelForCausalLM.from_pretrained(name, torch_dtype=torch.float32)
+    )
     rotary, tokens = check_model(reference, tokenizer, WINDOW), tokenizer(STORY).input_ids
+    reference = TransformersRunner(reference.model, rotary)
 
-    def predictions(step):
-        cache = step.new_cache(WINDOW)
-        before = step.read(cache, tokens[:50], range(50))
-        cache.keep([range(4), range(20, 50)], rotary)
-        after = step.read(cache, tokens[50:-1], range(len(tokens) - 51))
-        return torch.cat([before, after, step.read(cache, tokens[-1:])]).log_softmax(1)
+    def predictions(runner):
+        cache = runner.new_cache(WINDOW)
+        before = runner.forward_one(cache, tokens[:50], range(50))
+        cache.keep([range(4), range(20, 50)])
+        after = runner.forward_one(cache, tokens[50:-1], range(len(tokens) - 51))
+        return torch.cat([before, after, runner.forward_one(cache, tokens[-1:])]).log_softmax(1)
 
     wanted = predictions(reference)
-    assert error(predictions(tune(reference, WINDOW, "exact")), wanted) < 1e-4
-    quantised = tune(reference, WINDOW, "auto")
+    assert error(predictions(choose_runner(reference, WINDOW, "exact")), wanted) < 1e-4
+    quantised = choose_runner(reference, WINDOW, "auto")
     divergence = (wanted.exp() * (wanted - predictions(quantised))).sum(1).mean()
-    assert isinstance(quantised, NativeStep)
+    assert isinstance(quantised, NativeRunner)
     assert divergence < 0.01

@@ -6,17 +6,17 @@ import pytest
 import torch
 from torch.nn.functional import pad
 
-from streaming.engine.step import PlainStep
-from streaming.engine.tuned.layout import GROUP, quantise
-from streaming.engine.tuned.native import NativeStep
-from streaming.engine.tuned.network import read_network
-from tests.engine.tuned.helpers import (
+from streaming.engine.runners.native.layout import GROUP, quantise
+from streaming.engine.runners.native.runner import NativeRunner
+from streaming.engine.runners.network import read_network
+from streaming.engine.runners.reference import TransformersRunner
+from tests.engine.runners.helpers import (
     SERVED,
     WINDOW,
     error,
     needs_kernels,
     play,
-    rotary_of,
+    reference_of,
     rough_model,
     some_tokens,
 )
@@ -33,7 +33,7 @@ SHAPES = {
 
 
 def native(model):
-    return NativeStep(read_network(model, WINDOW))
+    return NativeRunner(read_network(model, WINDOW))
 
 
 def round_to_int8(model):
@@ -61,50 +61,53 @@ def threads():
 )
 def test_logits_are_the_references_for_the_same_weights(family, shape):
     model = round_to_int8(rough_model(family, **shape))
-    rotary = rotary_of(model)
-    assert error(play(native(model), rotary), play(PlainStep(model), rotary)) < 5e-3
+    assert error(play(native(model)), play(reference_of(model))) < 5e-3
 
 
 def test_a_weight_moves_by_half_a_step_at_most():
     weight = torch.randn(8, 4, GROUP, generator=torch.Generator().manual_seed(0))
     weight *= torch.tensor([0, 1e-3, 1, 100])[:, None]
     steps, largest = quantise(weight)
-    step = largest.float() / 127
-    assert ((steps * step - weight).abs() <= 0.501 * step).all()
+    runner = largest.float() / 127
+    assert ((steps * runner - weight).abs() <= 0.501 * runner).all()
 
 
 @pytest.mark.parametrize(("chunk", "count"), [(1, 1), (7, 2), (130, 3)])
 def test_logits_do_not_depend_on_chunks_or_threads_to_the_last_bit(threads, chunk, count):
-    step, tokens = native(rough_model("qwen3")), some_tokens(260)
+    runner, tokens = native(rough_model("qwen3")), some_tokens(260)
     threads(1)
-    whole = step.read(step.new_cache(WINDOW), tokens, range(260))
+    whole = runner.forward_one(runner.new_cache(WINDOW), tokens, range(260))
     threads(count)
-    cache = step.new_cache(WINDOW)
+    cache = runner.new_cache(WINDOW)
     pieces = [tokens[start : start + chunk] for start in range(0, 260, chunk)]
-    assert torch.equal(torch.cat([step.read(cache, p, range(len(p))) for p in pieces]), whole)
+    assert torch.equal(
+        torch.cat([runner.forward_one(cache, p, range(len(p))) for p in pieces]), whole
+    )
 
 
 def test_a_read_may_come_from_another_thread():
-    step = native(rough_model())
+    runner = native(rough_model())
     with ThreadPoolExecutor() as pool:
-        there = pool.submit(step.read, step.new_cache(8), [5, 6]).result()
-    assert torch.equal(there, step.read(step.new_cache(8), [5, 6]))
+        there = pool.submit(runner.forward_one, runner.new_cache(8), [5, 6]).result()
+    assert torch.equal(there, runner.forward_one(runner.new_cache(8), [5, 6]))
 
 
 def test_what_lies_past_the_end_of_the_cache_has_no_influence():
-    step = native(rough_model())
-    used = step.new_cache(WINDOW)
+    runner = native(rough_model())
+    used = runner.new_cache(WINDOW)
     used.key_store.fill_(torch.nan)
     used.value_store.fill_(torch.nan)
-    assert torch.equal(step.read(used, [5, 6, 7]), step.read(step.new_cache(3), [5, 6, 7]))
+    assert torch.equal(
+        runner.forward_one(used, [5, 6, 7]), runner.forward_one(runner.new_cache(3), [5, 6, 7])
+    )
 
 
 @pytest.mark.parametrize("fault", [torch.nan, torch.inf])
 def test_quantising_does_not_hide_a_broken_activation(fault):
     model = rough_model()
     model.model.embed_tokens.weight.data[5, 3] = fault
-    step = native(model)
-    assert step.read(step.new_cache(8), [5, 6]).isnan().all()
+    runner = native(model)
+    assert runner.forward_one(runner.new_cache(8), [5, 6]).isnan().all()
 
 
 @pytest.mark.parametrize(
@@ -119,25 +122,25 @@ def test_quantising_does_not_hide_a_broken_activation(fault):
     ],
 )
 def test_a_read_that_would_leave_its_buffers_is_refused(capacity, tokens, parents):
-    step = native(rough_model())
-    cache = step.new_cache(capacity)
+    runner = native(rough_model())
+    cache = runner.new_cache(capacity)
     with pytest.raises(ValueError, match=r"do not fit|each after its parent"):
-        step.read(cache, tokens, parents=parents)
+        runner.forward_one(cache, tokens, parents=parents)
     assert cache.length == 0
 
 
 def test_another_steps_cache_is_refused():
     model = rough_model()
-    with pytest.raises(ValueError, match="another step"):
-        native(model).read(PlainStep(model).new_cache(8), [5])
+    with pytest.raises(ValueError, match="another runner"):
+        native(model).forward_one(TransformersRunner(model).new_cache(8), [5])
 
 
 def test_the_float_matrices_can_be_freed():
     network = read_network(rough_model(), WINDOW)
     matrix = weakref.ref(network.layers[0].gate_up.weight)
-    step = NativeStep(network)
-    before = step.read(step.new_cache(8), [5])
+    runner = NativeRunner(network)
+    before = runner.forward_one(runner.new_cache(8), [5])
     del network
     gc.collect()
     assert matrix() is None
-    assert torch.equal(step.read(step.new_cache(8), [5]), before)
+    assert torch.equal(runner.forward_one(runner.new_cache(8), [5]), before)

@@ -8,12 +8,12 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from streaming.engine.step import PlainStep
-from streaming.engine.tuned import tune
-from streaming.engine.tuned.graphs import CudaRecorder, GraphStep
-from streaming.engine.tuned.network import read_network
-from streaming.engine.tuned.torch_step import TorchStep
-from tests.engine.tuned.helpers import WINDOW, error, play, rotary_of, rough_model, some_tokens
+from streaming.engine.runners.choice import choose_runner
+from streaming.engine.runners.eager import TorchRunner
+from streaming.engine.runners.graphs import CudaRecorder, GraphRunner
+from streaming.engine.runners.network import read_network
+from streaming.engine.runners.reference import TransformersRunner
+from tests.engine.runners.helpers import WINDOW, error, play, reference_of, rough_model, some_tokens
 
 TOLERANCES = {"cpu": 1e-4, "cuda": 0.02}
 NEEDS_THE_HOST = {"item", "is_nonzero", "_local_scalar_dense", "nonzero", "lift_fresh"}
@@ -48,7 +48,7 @@ def device(request):
 
 
 def build(device, family="llama"):
-    """A model, its graph step, and a list that grows with each recording."""
+    """A model, its graph runner, and a list that grows with each recording."""
     dtype = torch.float16 if device == "cuda" else torch.float32
     model = rough_model(family, dtype=dtype).to(device)
     recorder = CudaRecorder(model.device) if device == "cuda" else Tape
@@ -58,63 +58,65 @@ def build(device, family="llama"):
         recordings.append(recorder(work))
         return recordings[-1]
 
-    return model, GraphStep(TorchStep(read_network(model, WINDOW)), record), recordings
+    return model, GraphRunner(TorchRunner(read_network(model, WINDOW)), record), recordings
 
 
 @pytest.mark.parametrize("family", ["llama3", "qwen2", "qwen3", "phi3-partial"])
 def test_two_graphs_serve_a_chat_through_eviction_and_retry(device, family):
-    model, step, recordings = build(device, family)
-    rotary = rotary_of(model)
-    assert error(play(step, rotary), play(PlainStep(model), rotary)) < TOLERANCES[device]
+    model, runner, recordings = build(device, family)
+    assert error(play(runner), play(reference_of(model))) < TOLERANCES[device]
     assert len(recordings) == 2
 
 
 def test_chats_that_take_turns_keep_their_own_graphs(device):
-    model, step, recordings = build(device)
+    model, runner, recordings = build(device)
     chats = [some_tokens(12, seed) for seed in range(3)]
-    caches = [step.new_cache(WINDOW) for _ in chats]
+    caches = [runner.new_cache(WINDOW) for _ in chats]
     rounds = [
-        [step.read(cache, [chat[index]]) for cache, chat in zip(caches, chats, strict=True)]
+        [
+            runner.forward_one(cache, [chat[index]])
+            for cache, chat in zip(caches, chats, strict=True)
+        ]
         for index in range(12)
     ]
-    reference = PlainStep(model)
+    reference = TransformersRunner(model)
     for chat, got in zip(chats, zip(*rounds, strict=True), strict=True):
-        wanted = reference.read(reference.new_cache(12), chat, range(12))
+        wanted = reference.forward_one(reference.new_cache(12), chat, range(12))
         assert error(torch.cat(got), wanted) < TOLERANCES[device]
     assert len(recordings) == len(chats)
 
 
 def test_nan_left_by_a_failed_turn_does_not_spread(device):
-    _, step, _ = build(device)
-    cache = step.new_cache(WINDOW)
-    wanted = step.read(cache, [5])
+    _, runner, _ = build(device)
+    cache = runner.new_cache(WINDOW)
+    wanted = runner.forward_one(cache, [5])
     cache.key_store.fill_(torch.nan)
     cache.value_store.fill_(torch.nan)
     cache.truncate(0)
-    assert torch.equal(step.read(cache, [5]), wanted)
+    assert torch.equal(runner.forward_one(cache, [5]), wanted)
 
 
 def test_a_graph_recorded_on_one_thread_replays_on_another(device):
-    _, step, _ = build(device)
-    cache = step.new_cache(WINDOW)
+    _, runner, _ = build(device)
+    cache = runner.new_cache(WINDOW)
     with ThreadPoolExecutor() as pool:
-        wanted = pool.submit(step.read, cache, [5]).result()
+        wanted = pool.submit(runner.forward_one, cache, [5]).result()
     cache.truncate(0)
-    assert torch.equal(step.read(cache, [5]), wanted)
+    assert torch.equal(runner.forward_one(cache, [5]), wanted)
 
 
 def test_a_full_cache_takes_no_more(device):
-    _, step, _ = build(device)
-    cache = step.new_cache(1)
-    step.read(cache, [5])
+    _, runner, _ = build(device)
+    cache = runner.new_cache(1)
+    runner.forward_one(cache, [5])
     with pytest.raises(ValueError, match="do not fit"):
-        step.read(cache, [6])
+        runner.forward_one(cache, [6])
 
 
 @pytest.mark.cuda
 def test_graphs_are_chosen_on_cuda():
     model = rough_model("qwen3", dtype=torch.float16, head_dim=128).cuda()
-    assert isinstance(tune(PlainStep(model), WINDOW, "auto"), GraphStep)
+    assert isinstance(choose_runner(TransformersRunner(model), WINDOW, "auto"), GraphRunner)
 
 
 @pytest.mark.cuda

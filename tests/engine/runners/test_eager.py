@@ -1,16 +1,14 @@
 import pytest
 import torch
 
-from streaming.engine.step import PlainStep
-from streaming.engine.tuned.network import read_network
-from streaming.engine.tuned.torch_step import TorchStep
-from tests.engine.tuned.helpers import SERVED, WINDOW, error, play, rotary_of, rough_model
+from streaming.engine.runners.eager import TorchRunner
+from streaming.engine.runners.network import read_network
+from tests.engine.runners.helpers import SERVED, WINDOW, error, play, reference_of, rough_model
 
 
 def disagreement(model):
-    rotary = rotary_of(model)
-    wanted = play(PlainStep(model), rotary)
-    return error(play(TorchStep(read_network(model, WINDOW)), rotary), wanted)
+    wanted = play(reference_of(model))
+    return error(play(TorchRunner(read_network(model, WINDOW))), wanted)
 
 
 @pytest.mark.parametrize("family", SERVED)

@@ -8,7 +8,8 @@ from cachetools import LRUCache
 from torch import Tensor
 
 from streaming.engine.cache import StreamingCache
-from streaming.engine.tuned.torch_step import TorchStep
+from streaming.engine.runners.base import Forward, ModelRunner, require_valid
+from streaming.engine.runners.eager import TorchRunner
 
 SPAN_STEP = 256  # Attention covers a multiple of this many slots, with one graph for each.
 MOST_GRAPHS = 256
@@ -39,35 +40,32 @@ class CudaRecorder:
         return graph.replay
 
 
-class GraphStep:
-    """Replays single tokens, and leaves longer reads to the torch step.
+class GraphRunner(ModelRunner):
+    """Replays single tokens, and leaves longer reads to the torch runner.
 
     A graph holds the addresses of a cache's buffers and nothing of their contents. Eviction moves
     keys within those buffers and the pool recycles them, so graphs outlive both.
     """
 
-    def __init__(self, step: TorchStep, record: Recorder) -> None:
-        self._step = step
+    def __init__(self, runner: TorchRunner, record: Recorder) -> None:
+        self._runner = runner
+        self.device, self.can_splice = runner.device, True
+        self.token_bytes, self.token_budget = runner.token_bytes, runner.token_budget
         self._record = record
         self._graphs: LRUCache[tuple[int, ...], Work] = LRUCache(MOST_GRAPHS)
-        self._token = torch.zeros(1, dtype=torch.long, device=step.device)
+        self._token = torch.zeros(1, dtype=torch.long, device=runner.device)
         self._slot = torch.zeros_like(self._token)
-        self._logits = torch.zeros(1, len(step.network.head.weight), device=step.device)
+        self._logits = torch.zeros(1, len(runner.network.head.weight), device=runner.device)
 
     def new_cache(self, capacity: int) -> StreamingCache:
-        return self._step.new_cache(capacity)
+        return self._runner.new_cache(capacity)
 
     @torch.inference_mode()
-    def read(
-        self,
-        cache: StreamingCache,
-        tokens: Sequence[int],
-        rows: Sequence[int] = (-1,),
-        parents: Sequence[int] | None = None,
-    ) -> Tensor:
-        if len(tokens) != 1 or len(rows) != 1 or parents is not None:
-            return self._step.read(cache, tokens, rows, parents)
-        self._step.network.geometry.require_room(cache, 1)
+    def forward(self, batch: Sequence[Forward]) -> list[Tensor]:
+        cache, tokens = batch[0].cache, batch[0].tokens
+        if not len(batch) == len(tokens) == len(batch[0].rows) == 1 or batch[0].parents is not None:
+            return self._runner.forward(batch)
+        require_valid(batch, len(self._runner.network.geometry.cos))
         span = min((cache.length // SPAN_STEP + 1) * SPAN_STEP, cache.capacity)
         # A mask does not hide NaN, which a failed turn may have left past the end.
         cache.key_store[:, :, cache.length : span].zero_()
@@ -80,9 +78,9 @@ class GraphStep:
             self._graphs[key] = self._record(partial(self._decode, cache, span))
         self._graphs[key]()
         cache.length += 1
-        return self._logits.clone()
+        return [self._logits.clone()]
 
     def _decode(self, cache: StreamingCache, span: int) -> None:
         visible = torch.arange(span, device=self._slot.device) <= self._slot[:, None]
-        hidden = self._step.forward(cache, self._token, self._slot, visible)
-        self._logits.copy_(self._step.logits(hidden))
+        hidden = self._runner.run_layers(cache, self._token, self._slot, visible)
+        self._logits.copy_(self._runner.logits(hidden))

@@ -1,4 +1,4 @@
-"""The CPU step: int8 weights, a float16 cache, and the C kernels beside this file."""
+"""The CPU runner: int8 weights, a float16 cache, and the C kernels beside this file."""
 
 from collections.abc import Sequence
 from ctypes import byref, c_bool, c_int, c_void_p
@@ -7,14 +7,15 @@ import torch
 from torch import Tensor
 
 from streaming.engine.cache import StreamingCache
-from streaming.engine.tuned.compiler import load_kernels
-from streaming.engine.tuned.layout import CCache, PackedNetwork
-from streaming.engine.tuned.network import Network, UnsupportedError
+from streaming.engine.runners.base import Forward, ModelRunner, advance, require_valid
+from streaming.engine.runners.native.compiler import load_kernels
+from streaming.engine.runners.native.layout import CCache, PackedNetwork
+from streaming.engine.runners.network import Network, UnsupportedError
 
 LANES = 8
 
 
-class NativeStep:
+class NativeRunner(ModelRunner):
     """Keeps none of the network's matrices but the embedding, so the others can be freed."""
 
     def __init__(self, network: Network) -> None:
@@ -26,21 +27,26 @@ class NativeStep:
         self._kernels.run_layers.restype = self._kernels.run_head.restype = c_bool
         self._embedding = network.embedding
         self._packed = PackedNetwork(network)
+        if not all(layer.rotates for layer in network.layers):
+            raise UnsupportedError("some layers have no rotary positions")
+        self.device, self._rotary = torch.device("cpu"), network.rotary
+        self.can_splice, self.token_bytes, self.token_budget = True, self.new_cache(1).nbytes, 64
 
     def new_cache(self, capacity: int) -> StreamingCache:
-        return StreamingCache(self._cache_shape(capacity), torch.float16, torch.device("cpu"))
+        return StreamingCache(self._cache_shape(capacity), torch.float16, self.device, self._rotary)
 
     @torch.inference_mode()
-    def read(
-        self,
-        cache: StreamingCache,
-        tokens: Sequence[int],
-        rows: Sequence[int] = (-1,),
-        parents: Sequence[int] | None = None,
-    ) -> Tensor:
+    def forward(self, batch: Sequence[Forward]) -> list[Tensor]:
+        require_valid(batch, len(self._geometry.cos))
+        logits = [self._run(item) for item in batch]
+        advance(batch)
+        return logits
+
+    def _run(self, item: Forward) -> Tensor:
+        cache, tokens, rows, parents = item.cache, item.tokens, item.rows, item.parents
         count = len(tokens)
         chain = range(-1, count - 1) if parents is None else parents
-        self._require_safe(cache, count, chain)
+        self._require_own(cache)
         hidden = self._embedding.index_select(0, torch.tensor(tokens)).float()
         stores = CCache(
             cache.key_store.data_ptr(), cache.value_store.data_ptr(), cache.capacity, cache.length
@@ -51,18 +57,13 @@ class NativeStep:
         logits = picked.new_empty(len(rows), self._packed.struct.head.outputs)
         if rows:
             self._call("run_head", _pointer(picked), _pointer(logits), len(rows))
-        if parents is None:
-            cache.length += count
         return logits
 
-    def _require_safe(self, cache: StreamingCache, count: int, parents: Sequence[int]) -> None:
+    def _require_own(self, cache: StreamingCache) -> None:
         """C checks no bounds."""
-        self._geometry.require_room(cache, count)
         store = cache.key_store
         if store.dtype != torch.float16 or store.shape != self._cache_shape(cache.capacity):
-            raise ValueError("the cache was made by another step")
-        if not 0 < count == len(parents) or any(not -1 <= p < i for i, p in enumerate(parents)):
-            raise ValueError("a read takes one token or more, each after its parent")
+            raise ValueError("the cache was made by another runner")
 
     def _cache_shape(self, capacity: int) -> tuple[int, ...]:
         return self._geometry.cache_shape(self._packed.struct.depth, capacity)

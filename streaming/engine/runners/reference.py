@@ -1,47 +1,24 @@
-"""One forward pass over a cache: the interface, and the plain transformers version of it."""
+"""The runner that calls transformers itself: slow, right for any model, and the reference."""
 
 import inspect
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from streaming.engine.cache import StreamingCache
+from streaming.engine.rotary import Rotary
+from streaming.engine.runners.base import Forward, ModelRunner, advance, ancestry, require_valid
 
 
-class Step(Protocol):
-    def new_cache(self, capacity: int) -> StreamingCache: ...
+class TransformersRunner(ModelRunner):
+    """Runs a batch one by one. What differs between versions of transformers is kept here."""
 
-    def read(
-        self,
-        cache: StreamingCache,
-        tokens: Sequence[int],
-        rows: Sequence[int] = (-1,),
-        parents: Sequence[int] | None = None,
-    ) -> Tensor:
-        """Append `tokens` and return fp32 logits [len(rows), vocabulary] after those in `rows`.
-
-        With `parents` the tokens form a tree: token i follows token `parents[i]`, or the cache
-        if that is -1. Each sees only the cache and its ancestors, and none stays in the cache.
-        """
-        ...
-
-
-def ancestry(parents: Sequence[int]) -> Tensor:
-    """[n, n] booleans: row i marks token i and its ancestors."""
-    sees = torch.eye(len(parents), dtype=torch.bool)
-    for child, parent in enumerate(parents):
-        if parent >= 0:
-            sees[child] |= sees[parent]
-    return sees
-
-
-class PlainStep:
-    """The reference. What differs between versions of transformers' `forward` is kept here."""
-
-    def __init__(self, model: Any) -> None:
-        self.model = model
+    def __init__(self, model: Any, rotary: Rotary | None = None) -> None:
+        self.model, self.device = model, model.device
+        self.rotary, self.can_splice = rotary, rotary is not None
+        self.token_budget = 512 if self.device.type == "cuda" else 64
         config = model.config.get_text_config()
         heads = config.num_attention_heads
         self.layers: int = config.num_hidden_layers
@@ -51,32 +28,29 @@ class PlainStep:
         # Given the wrong keyword, a model ignores the cache and says nothing.
         self._cache_keyword = "cache" if "cache" in accepted else "past_key_values"
         self._selects_rows = "logits_to_keep" in accepted
+        self.token_bytes = self.new_cache(1).nbytes
 
     def new_cache(self, capacity: int) -> StreamingCache:
         shape = (self.layers, self.kv_heads, capacity, self.head_dim)
-        return StreamingCache(shape, self.model.dtype, self.model.device)
+        return StreamingCache(shape, self.model.dtype, self.device, self.rotary)
 
-    @torch.inference_mode()
-    def read(
-        self,
-        cache: StreamingCache,
-        tokens: Sequence[int],
-        rows: Sequence[int] = (-1,),
-        parents: Sequence[int] | None = None,
-    ) -> Tensor:
-        if cache.length + len(tokens) > cache.capacity:
-            raise ValueError(f"{len(tokens)} more tokens do not fit in the cache")
+    def forward(self, batch: Sequence[Forward]) -> list[Tensor]:
+        require_valid(batch)
+        logits = [self._run(item) for item in batch]
+        advance(batch)
+        return logits
+
+    def _run(self, item: Forward) -> Tensor:
+        cache, tokens, rows, parents = item.cache, item.tokens, item.rows, item.parents
         if parents is None:
-            logits = self.forward(cache, tokens, cache.length + torch.arange(len(tokens)), rows)
-            cache.length += len(tokens)
-            return logits
+            return self.run_at(cache, tokens, cache.length + torch.arange(len(tokens)), rows)
         sees = ancestry(parents)
         mask = torch.zeros(len(tokens), cache.length + len(tokens), dtype=self.model.dtype)
         mask[:, cache.length :].masked_fill_(~sees, torch.finfo(mask.dtype).min)
-        return self.forward(cache, tokens, cache.length + sees.sum(1) - 1, rows, mask[None, None])
+        return self.run_at(cache, tokens, cache.length + sees.sum(1) - 1, rows, mask[None, None])
 
     @torch.inference_mode()
-    def forward(
+    def run_at(
         self,
         cache: StreamingCache,
         tokens: Sequence[int],

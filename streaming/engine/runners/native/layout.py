@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from streaming.engine.tuned.network import Layer, Network, Projection
+from streaming.engine.runners.network import Layer, Network, Projection
 
 GROUP = 64  # inputs that share a scale
 PANEL = 16  # outputs that are stored together

@@ -1,4 +1,4 @@
-"""A Llama-shaped decoder as plain tensors: the one description that every tuned step runs."""
+"""A Llama-shaped decoder as plain tensors: the one description that every tuned runner runs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,14 +7,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from streaming.engine.cache import StreamingCache
-from streaming.engine.tuned.memory import release_freed_memory
+from streaming.engine.rotary import Layout, Rotary
+from streaming.engine.runners.memory import release_freed_memory
 
-FAMILIES = frozenset({"llama", "mistral", "phi3", "qwen2", "qwen3"})
+FAMILIES = frozenset({"llama", "mistral", "phi3", "qwen2", "qwen3", "smollm3"})
 
 
 class UnsupportedError(Exception):
-    """A tuned step cannot serve this model on this machine. The text says why."""
+    """A tuned runner cannot serve this model on this machine. The text says why."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Layer:
     gate_up: Projection
     down: Projection
     head_norm: Tensor | None  # [heads + kv_heads, head_dim], for queries and keys
+    rotates: bool  # SmolLM3 gives every fourth layer no positions.
 
     @property
     def projections(self) -> tuple[Projection, ...]:
@@ -53,10 +54,6 @@ class Geometry:
     def cache_shape(self, layers: int, capacity: int) -> tuple[int, ...]:
         return layers, self.kv_heads, capacity, self.head_dim
 
-    def require_room(self, cache: StreamingCache, count: int) -> None:
-        if cache.length + count > min(cache.capacity, len(self.cos)):
-            raise ValueError(f"{count} more tokens do not fit in the cache")
-
 
 @dataclass(frozen=True)
 class Network:
@@ -64,6 +61,7 @@ class Network:
     layers: list[Layer]
     head: Projection
     geometry: Geometry
+    rotary: Rotary
 
 
 def read_network(model: Any, window: int) -> Network:
@@ -79,11 +77,15 @@ def read_network(model: Any, window: int) -> Network:
         config.rms_norm_eps,
         *_rotary_tables(body.rotary_emb, body.embed_tokens.weight, window),
     )
+    layers = [_read_layer(layer, geometry) for layer in body.layers]
+    frequencies = body.rotary_emb.inv_freq.float()
+    layouts = {True: Layout(frequencies), False: Layout(frequencies[:0])}
     return Network(
         body.embed_tokens.weight.detach(),
-        [_read_layer(layer, geometry) for layer in body.layers],
+        layers,
         _fuse([model.lm_head], body.norm),
         geometry,
+        Rotary([layouts[layer.rotates] for layer in layers]),
     )
 
 
@@ -125,6 +127,7 @@ def _read_layer(layer: Any, geometry: Geometry) -> Layer:
         _fuse(gate_up, layer.post_attention_layernorm),
         _fuse([mlp.down_proj], gated=True),
         head_norm,
+        bool(getattr(attention, "use_rope", True)),
     )
 
 

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from streaming.engine.tuned.network import UnsupportedError
+from streaming.engine.runners.network import UnsupportedError
 
 SOURCE = Path(__file__).parent / "kernels" / "step.c"
 COMMAND = ("cc", "-O3", "-march=native", "-fno-math-errno", "-fopenmp", "-shared", "-fPIC")

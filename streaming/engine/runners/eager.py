@@ -8,8 +8,8 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from streaming.engine.cache import StreamingCache
-from streaming.engine.step import ancestry
-from streaming.engine.tuned.network import Network, Projection
+from streaming.engine.runners.base import Forward, ModelRunner, advance, ancestry, require_valid
+from streaming.engine.runners.network import Network, Projection
 
 # All but cuDNN, which plans anew for each length.
 _BACKENDS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
@@ -17,7 +17,7 @@ _BACKENDS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBack
 _NORM_WIDENS = bool(functional.rms_norm(torch.tensor([1e3], dtype=torch.float16), (1,)) > 0)
 
 
-class TorchStep:
+class TorchRunner(ModelRunner):
     """Fuses projections, never repeats keys for grouped heads, and writes the cache in place."""
 
     def __init__(self, network: Network) -> None:
@@ -31,35 +31,34 @@ class TorchStep:
         self._cos = functional.pad(shape.cos, (0, rest), value=1)
         self._sin = functional.pad(shape.sin, (0, rest))
         self._sin[:, :half] *= -1
+        self.can_splice, self.token_bytes = True, self.new_cache(1).nbytes
+        self.token_budget = 512 if self.device.type == "cuda" else 64
 
     def new_cache(self, capacity: int) -> StreamingCache:
         shape = self.network.geometry.cache_shape(len(self.network.layers), capacity)
-        return StreamingCache(shape, self.dtype, self.device)
+        return StreamingCache(shape, self.dtype, self.device, self.network.rotary)
 
     @torch.inference_mode()
-    def read(
-        self,
-        cache: StreamingCache,
-        tokens: Sequence[int],
-        rows: Sequence[int] = (-1,),
-        parents: Sequence[int] | None = None,
-    ) -> Tensor:
+    def forward(self, batch: Sequence[Forward]) -> list[Tensor]:
+        require_valid(batch, len(self._cos))
+        logits = [self._run(item) for item in batch]
+        advance(batch)
+        return logits
+
+    def _run(self, item: Forward) -> Tensor:
+        cache, tokens, rows, parents = item.cache, item.tokens, item.rows, item.parents
         count, start = len(tokens), cache.length
-        self.network.geometry.require_room(cache, count)
         sees = torch.ones(count, count).tril().bool() if parents is None else ancestry(parents)
         visible = functional.pad(sees.to(self.device), (start, 0), value=True)
-        hidden = self.forward(
+        hidden = self.run_layers(
             cache,
             torch.tensor(tokens, device=self.device),
             torch.arange(start, start + count, device=self.device),
             visible,
         )
-        logits = self.logits(hidden[list(rows)])
-        if parents is None:
-            cache.length += count
-        return logits
+        return self.logits(hidden[list(rows)])
 
-    def forward(
+    def run_layers(
         self, cache: StreamingCache, tokens: Tensor, slots: Tensor, visible: Tensor
     ) -> Tensor:
         """Write `tokens` [n] to `slots` [n], and return their last hidden states [n, hidden].
@@ -81,7 +80,8 @@ class TorchStep:
                 qk, new_values = qkv[:, : -shape.kv_heads], qkv[:, -shape.kv_heads :]
                 if layer.head_norm is not None:
                     qk = self._normalise(qk) * layer.head_norm
-                qk = (qk * cos).addcmul_(qk[..., self._partner], sin)
+                if layer.rotates:
+                    qk = (qk * cos).addcmul_(qk[..., self._partner], sin)
                 keys.index_copy_(1, slots, qk[:, shape.heads :].transpose(0, 1))
                 values.index_copy_(1, slots, new_values.transpose(0, 1))
                 mixed = self._attend(qk[:, : shape.heads], keys[:, :span], values[:, :span], mask)

@@ -1,0 +1,105 @@
+"""What the rest of the engine knows of a model: it makes caches, and runs a batch over them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import torch
+from torch import Tensor
+
+
+class Cache(Protocol):
+    """The keys and values of one sequence. A token's position is its index here."""
+
+    length: int
+
+    @property
+    def capacity(self) -> int: ...
+
+    @property
+    def nbytes(self) -> int: ...
+
+    def truncate(self, length: int) -> None: ...
+
+    def reset(self) -> None:
+        """Hold nothing, not even what a failed pass may have left past the end."""
+
+    def keep(self, ranges: Sequence[range], source: Any = None) -> None:
+        """Hold just `ranges` (ascending) of this cache, with the gaps closed.
+
+        With a `source`, another cache of the same runner, they are copied from that.
+        """
+
+
+@dataclass(frozen=True)
+class Forward:
+    """Append `tokens` to `cache`, and give the logits that follow the tokens at `rows`.
+
+    With `parents` the tokens form a tree: token i follows token `parents[i]`, or the cache if
+    that is -1. Each sees only the cache and its ancestors, and none stays in the cache.
+    """
+
+    cache: Any  # A `Cache` of the runner that is asked.
+    tokens: Sequence[int]
+    rows: Sequence[int] = (-1,)
+    parents: Sequence[int] | None = None
+
+
+class ModelRunner(ABC):
+    """Owns the weights. It and its caches are used by one thread at a time."""
+
+    device: torch.device
+    can_splice: bool  # Whether keys can move. If not, an eviction means reading the window again.
+    token_bytes: int  # What each token of capacity adds to a cache.
+    token_budget: int  # A read of this many tokens takes about as long as ten decoded ones.
+
+    @abstractmethod
+    def new_cache(self, capacity: int) -> Cache: ...
+
+    @abstractmethod
+    def forward(self, batch: Sequence[Forward]) -> list[Tensor]:
+        """Float32 logits [len(rows), vocabulary] for each of `batch`, whose caches all differ.
+
+        If this raises, every cache has the length and the tokens that it had.
+        """
+
+    def forward_one(
+        self,
+        cache: Cache,
+        tokens: Sequence[int],
+        rows: Sequence[int] = (-1,),
+        parents: Sequence[int] | None = None,
+    ) -> Tensor:
+        return self.forward([Forward(cache, tokens, rows, parents)])[0]
+
+
+def require_valid(batch: Sequence[Forward], window: int | None = None) -> None:
+    """Kernels check no bounds, so a runner calls this before it writes anything."""
+    if len({id(item.cache) for item in batch}) < len(batch):
+        raise ValueError("a cache can be in a batch only once")
+    for item in batch:
+        count, cache = len(item.tokens), item.cache
+        if cache.length + count > min(cache.capacity, window or cache.capacity):
+            raise ValueError(f"{count} more tokens do not fit in the cache")
+        parents = range(-1, count - 1) if item.parents is None else item.parents
+        if not 0 < count == len(parents) or any(not -1 <= p < i for i, p in enumerate(parents)):
+            raise ValueError("a read takes one token or more, each after its parent")
+        if any(not -count <= row < count for row in item.rows):
+            raise ValueError("a row must be one of the tokens")
+
+
+def advance(batch: Sequence[Forward]) -> None:
+    """Count the tokens of a batch as held, once all of it has run."""
+    for item in batch:
+        if item.parents is None:
+            item.cache.length += len(item.tokens)
+
+
+def ancestry(parents: Sequence[int]) -> Tensor:
+    """[n, n] booleans: row i marks token i and its ancestors."""
+    sees = torch.eye(len(parents), dtype=torch.bool)
+    for child, parent in enumerate(parents):
+        if parent >= 0:
+            sees[child] |= sees[parent]
+    return sees

@@ -1,0 +1,75 @@
+"""Faster steps for Llama-shaped models. One serves only if it agrees with the reference."""
+
+import functools
+import logging
+from collections.abc import Callable
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+
+from streaming.engine.runners.base import ModelRunner
+from streaming.engine.runners.eager import TorchRunner
+from streaming.engine.runners.graphs import CudaRecorder, GraphRunner
+from streaming.engine.runners.native.runner import NativeRunner
+from streaming.engine.runners.network import UnsupportedError, read_network
+from streaming.engine.runners.reference import TransformersRunner
+
+logger = logging.getLogger(__name__)
+
+# The largest relative error of the probe's logits: well above rounding, well below a fault.
+TOLERANCES = {torch.float32: 1e-3, torch.float16: 0.05, torch.bfloat16: 0.2}
+INT8_TOLERANCE = 0.2
+PROBE_TOKENS = 16
+
+T = TypeVar("T", bound=ModelRunner)
+
+
+def choose_runner(reference: TransformersRunner, window: int, fast: str) -> ModelRunner:
+    """Choose the fastest runner that `fast` ("auto", "exact" or "off") allows and that works here."""
+    if fast == "off":
+        return reference
+    model, rounding = reference.model, TOLERANCES[reference.model.dtype]
+    expected = functools.cache(lambda: _probe(reference, model.config.vocab_size))
+
+    def checked(name: str, build: Callable[[], T], tolerance: float) -> T | None:
+        try:
+            return _require_agreement(build(), expected(), tolerance)
+        except (
+            Exception
+        ) as error:  # Whatever a new library or driver raises, a slower runner works.
+            reason = error if isinstance(error, UnsupportedError) else repr(error)
+            logger.warning("%s is not used, so replies will be slower: %s", name, reason)
+            return None
+
+    runner = checked("The tuned runner", lambda: TorchRunner(read_network(model, window)), rounding)
+    if runner is None:
+        return reference
+    faster: ModelRunner | None = None
+    if runner.device.type == "cuda":
+        faster = checked(
+            "The graph", lambda: GraphRunner(runner, CudaRecorder(runner.device)), rounding
+        )
+    elif runner.device.type == "cpu" and fast == "auto":
+        faster = checked("The int8 runner", lambda: NativeRunner(runner.network), INT8_TOLERANCE)
+    return faster or runner
+
+
+def _require_agreement(runner: T, expected: Tensor, tolerance: float) -> T:
+    errors = (_probe(runner, expected.shape[1]) - expected).norm(dim=1) / expected.norm(dim=1)
+    if not errors.max() <= tolerance:
+        raise UnsupportedError(f"its logits differ from the reference's by {errors.max():.1%}")
+    return runner
+
+
+def _probe(runner: ModelRunner, vocabulary: int) -> Tensor:
+    """Logits from each kind of read: a batch, a tree, and single tokens."""
+    tokens = [(index * 97 + 261) % vocabulary for index in range(PROBE_TOKENS)]
+    cache = runner.new_cache(PROBE_TOKENS)
+    reads = [
+        runner.forward_one(cache, tokens[:-3], rows=(-3, -2, -1)),
+        runner.forward_one(cache, tokens[-3:], rows=(1, 2), parents=(-1, 0, 0)),
+        *(runner.forward_one(cache, [token]) for token in tokens[-3:]),
+    ]
+    logits = torch.cat(reads)
+    return logits - logits.mean(dim=1, keepdim=True)

@@ -1,0 +1,1 @@
+"""The CPU runner: quantised weights, and C kernels that are compiled for this processor."""
