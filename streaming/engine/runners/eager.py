@@ -9,7 +9,8 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from streaming.engine.cache import StreamingCache
 from streaming.engine.runners.base import Forward, ModelRunner, advance, ancestry, require_valid
-from streaming.engine.runners.network import Network, Projection
+from streaming.engine.runners.fusing import FusedProjection, fuse
+from streaming.engine.runners.network import Network
 
 # All but cuDNN, which plans anew for each length.
 _BACKENDS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
@@ -22,6 +23,8 @@ class TorchRunner(ModelRunner):
 
     def __init__(self, network: Network) -> None:
         self.network = network
+        self._fused = [tuple(map(fuse, layer.projections)) for layer in network.layers]
+        self.head = fuse(network.head)
         shape = network.geometry
         self.device, self.dtype = network.embedding.device, network.embedding.dtype
         # A rotation is x * cos + x[partner] * sin, with channels past rotary_dim left as they are.
@@ -73,10 +76,12 @@ class TorchRunner(ModelRunner):
         mask = mask.repeat(shape.heads // shape.kv_heads, 1)[None, None]  # [1, 1, group * n, span]
 
         hidden = functional.embedding(tokens, self.network.embedding)
-        stores = zip(self.network.layers, cache.key_store, cache.value_store, strict=True)
+        stores = zip(
+            self.network.layers, self._fused, cache.key_store, cache.value_store, strict=True
+        )
         with sdpa_kernel(_BACKENDS):
-            for layer, keys, values in stores:
-                qkv = self._project(layer.qkv, hidden).unflatten(1, (-1, shape.head_dim))
+            for layer, (attention_in, out, gate_up, down), keys, values in stores:
+                qkv = self._project(attention_in, hidden).unflatten(1, (-1, shape.head_dim))
                 qk, new_values = qkv[:, : -shape.kv_heads], qkv[:, -shape.kv_heads :]
                 if layer.head_norm is not None:
                     qk = self._normalise(qk) * layer.head_norm
@@ -85,12 +90,12 @@ class TorchRunner(ModelRunner):
                 keys.index_copy_(1, slots, qk[:, shape.heads :].transpose(0, 1))
                 values.index_copy_(1, slots, new_values.transpose(0, 1))
                 mixed = self._attend(qk[:, : shape.heads], keys[:, :span], values[:, :span], mask)
-                hidden += self._project(layer.out, mixed)
-                hidden += self._project(layer.down, self._project(layer.gate_up, hidden))
+                hidden += self._project(out, mixed)
+                hidden += self._project(down, self._project(gate_up, hidden))
         return hidden
 
     def logits(self, hidden: Tensor) -> Tensor:
-        return self._project(self.network.head, hidden).float()
+        return self._project(self.head, hidden).float()
 
     def _attend(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
         """The heads that share a key head pose as more queries of that one head."""
@@ -101,7 +106,7 @@ class TorchRunner(ModelRunner):
         )  # [1, kv_heads, group * n, head_dim]
         return mixed.reshape(-1, count, head_dim).transpose(0, 1).flatten(1)
 
-    def _project(self, projection: Projection, x: Tensor) -> Tensor:
+    def _project(self, projection: FusedProjection, x: Tensor) -> Tensor:
         if projection.norm is not None:
             x = self._normalise(x, projection.norm)
         if projection.gated:

@@ -55,7 +55,7 @@ class GraphRunner(ModelRunner):
         self._graphs: LRUCache[tuple[int, ...], Work] = LRUCache(MOST_GRAPHS)
         self._token = torch.zeros(1, dtype=torch.long, device=runner.device)
         self._slot = torch.zeros_like(self._token)
-        self._logits = torch.zeros(1, len(runner.network.head.weight), device=runner.device)
+        self._logits = torch.zeros(1, len(runner.head.weight), device=runner.device)
 
     def new_cache(self, capacity: int) -> StreamingCache:
         return self._runner.new_cache(capacity)

@@ -1,6 +1,5 @@
 """A Llama-shaped decoder as plain tensors: the one description that every tuned runner runs."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,6 @@ import torch
 from torch import Tensor, nn
 
 from streaming.engine.rotary import Layout, Rotary
-from streaming.engine.runners.memory import release_freed_memory
 
 FAMILIES = frozenset({"llama", "mistral", "phi3", "qwen2", "qwen3", "smollm3"})
 
@@ -19,10 +17,9 @@ class UnsupportedError(Exception):
 
 @dataclass(frozen=True)
 class Projection:
-    """A linear layer, with the RMS norm or the gate that comes before it."""
+    """Linear layers of one input, with the RMS norm or the gate that comes before them."""
 
-    weight: Tensor  # [outputs, inputs]
-    bias: Tensor | None
+    linears: tuple[nn.Linear, ...]  # The model's own, in the order of their outputs.
     norm: Tensor | None = None
     gated: bool = False  # the input is [gate, up], and stands for silu(gate) * up
 
@@ -65,7 +62,7 @@ class Network:
 
 
 def read_network(model: Any, window: int) -> Network:
-    """Describe a transformers model. Both go on working, and they share their weights."""
+    """Describe a transformers model. None of its weights is copied or changed."""
     _require_plain_decoder(model, window)
     body, config = model.model, model.config
     attention = body.layers[0].self_attn
@@ -83,7 +80,7 @@ def read_network(model: Any, window: int) -> Network:
     return Network(
         body.embed_tokens.weight.detach(),
         layers,
-        _fuse([model.lm_head], body.norm),
+        _projection([model.lm_head], body.norm),
         geometry,
         Rotary([layouts[layer.rotates] for layer in layers]),
     )
@@ -122,10 +119,10 @@ def _read_layer(layer: Any, geometry: Geometry) -> Layer:
     qkv = _present(attention, "qkv_proj", "q_proj", "k_proj", "v_proj")
     gate_up = _present(mlp, "gate_up_proj", "gate_proj", "up_proj")
     return Layer(
-        _fuse(qkv, layer.input_layernorm),
-        _fuse([attention.o_proj]),
-        _fuse(gate_up, layer.post_attention_layernorm),
-        _fuse([mlp.down_proj], gated=True),
+        _projection(qkv, layer.input_layernorm),
+        _projection([attention.o_proj]),
+        _projection(gate_up, layer.post_attention_layernorm),
+        _projection([mlp.down_proj], gated=True),
         head_norm,
         bool(getattr(attention, "use_rope", True)),
     )
@@ -135,24 +132,7 @@ def _present(module: nn.Module, *names: str) -> list[nn.Linear]:
     return [getattr(module, name) for name in names if hasattr(module, name)]
 
 
-def _fuse(linears: list[nn.Linear], norm: Any = None, gated: bool = False) -> Projection:
+def _projection(linears: list[nn.Linear], norm: Any = None, gated: bool = False) -> Projection:
     if any(type(linear) is not nn.Linear for linear in linears):
         raise UnsupportedError("the model has quantised layers or adapters")
-    biases = [linear.bias for linear in linears if linear.bias is not None]
-    return Projection(
-        _join([linear.weight for linear in linears]),
-        _join(biases) if biases else None,
-        None if norm is None else norm.weight.detach(),
-        gated,
-    )
-
-
-def _join(parameters: Sequence[Tensor]) -> Tensor:
-    """Concatenate parameters and make each a view of the result, so that none is held twice."""
-    if len(parameters) == 1:
-        return parameters[0].detach()
-    joined = torch.cat([parameter.detach() for parameter in parameters])
-    for parameter, view in zip(parameters, joined.split(list(map(len, parameters))), strict=True):
-        parameter.data = view
-    release_freed_memory()
-    return joined
+    return Projection(tuple(linears), None if norm is None else norm.weight.detach(), gated)

@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from streaming.engine.runners.eager import TorchRunner
+from streaming.engine.runners.fusing import fuse
 from streaming.engine.runners.network import read_network
 from tests.engine.runners.helpers import SERVED, WINDOW, error, play, reference_of, rough_model
 
@@ -30,7 +31,7 @@ def test_fusing_holds_no_weight_twice_and_leaves_the_model_as_it_was():
     model = rough_model("qwen2")
     tokens = torch.tensor([[5, 6, 7]])
     before = model(tokens).logits
-    fused = read_network(model, WINDOW).layers[0].qkv.weight
+    fused = fuse(read_network(model, WINDOW).layers[0].qkv).weight
     part = model.model.layers[0].self_attn.v_proj.weight
     assert part.untyped_storage().data_ptr() == fused.untyped_storage().data_ptr()
     torch.testing.assert_close(model(tokens).logits, before)

@@ -137,7 +137,7 @@ def test_another_steps_cache_is_refused():
 
 def test_the_float_matrices_can_be_freed():
     network = read_network(rough_model(), WINDOW)
-    matrix = weakref.ref(network.layers[0].gate_up.weight)
+    matrix = weakref.ref(network.layers[0].gate_up.linears[0].weight)
     runner = NativeRunner(network)
     before = runner.forward_one(runner.new_cache(8), [5])
     del network

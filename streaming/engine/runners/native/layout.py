@@ -79,7 +79,8 @@ def pack(weight: Tensor) -> Tensor:
 
 
 def _packed_shape(projection: Projection) -> torch.Size:
-    outputs, inputs = projection.weight.shape
+    outputs = sum(linear.out_features for linear in projection.linears)
+    inputs = projection.linears[0].in_features
     return torch.Size([ceil(outputs / PANEL), ceil(inputs / GROUP), 1 + GROUP // 2, PANEL])
 
 
@@ -111,13 +112,15 @@ class PackedNetwork:
         return CLayer(*map(self._projection, layer.projections), self._floats(layer.head_norm))
 
     def _projection(self, projection: Projection) -> CProjection:
-        outputs, inputs = projection.weight.shape
+        weight = torch.cat([linear.weight.detach() for linear in projection.linears])
+        biases = [linear.bias.detach() for linear in projection.linears if linear.bias is not None]
+        outputs, inputs = weight.shape
         shape = _packed_shape(projection)
         blocks, self._unused = self._unused.tensor_split([shape.numel()])
         parts = blocks.view(shape).split(_PANELS_AT_ONCE)
-        for part, rows in zip(parts, projection.weight.split(_PANELS_AT_ONCE * PANEL), strict=True):
+        for part, rows in zip(parts, weight.split(_PANELS_AT_ONCE * PANEL), strict=True):
             part.copy_(pack(rows))
-        bias = None if projection.bias is None else pad(projection.bias, (0, -outputs % PANEL))
+        bias = pad(torch.cat(biases), (0, -outputs % PANEL)) if biases else None
         return CProjection(
             self._address(blocks),
             self._floats(bias),

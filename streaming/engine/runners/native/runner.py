@@ -20,7 +20,7 @@ class NativeRunner(ModelRunner):
 
     def __init__(self, network: Network) -> None:
         self._geometry = network.geometry
-        sizes = (network.geometry.head_dim, *network.layers[0].down.weight.shape)
+        sizes = (network.geometry.head_dim, *network.layers[0].down.linears[0].weight.shape)
         if any(size % LANES for size in sizes):
             raise UnsupportedError(f"the model's widths {sizes} are not multiples of {LANES}")
         self._kernels = load_kernels()
