@@ -11,10 +11,6 @@ from streaming.errors import LongplayError, explain
 from streaming.home import bundled_root
 from streaming.parameters import Sampling
 
-DEFAULT_MODELS = {
-    "cuda": "Qwen/Qwen3-4B-Instruct-2507",
-    "cpu": "HuggingFaceTB/SmolLM2-360M-Instruct",
-}
 DEFAULT_WINDOWS = {"cuda": 4096, "cpu": 2048}
 DEFAULT_DTYPES = {"cuda": "float16", "cpu": "float32"}
 
@@ -28,6 +24,7 @@ class Settings(Sampling, BaseSettings):
     trust_remote_code: bool = False
     dtype: Literal["float16", "bfloat16", "float32"] | None = None
     fast: Literal["auto", "exact", "off"] = "auto"
+    quantize: Literal["auto", "int8", "int4"] = "auto"
 
     character: Path = bundled_root() / "model_card" / "characters" / "odile.json"
     lorebooks: tuple[Path, ...] = ()

@@ -1,7 +1,9 @@
 import os
+import tempfile
 
 import pytest
 import torch
+from huggingface_hub import constants
 from hypothesis import settings as hypothesis_settings
 
 from tests.tiny import save_tiny, tiny_model, tiny_tokenizer
@@ -10,7 +12,11 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    # Kernels and packed weights go to a folder of this run's. Downloads stay where they are.
+    folder = tempfile.TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    os.environ.update(HF_HOME=constants.HF_HOME, XDG_CACHE_HOME=folder.name)
     for name in [name for name in os.environ if name.startswith("LONGPLAY_")]:
         if name != "LONGPLAY_HOSTED_PYTHON":
             del os.environ[name]  # The developer's own settings must not reach the tests.

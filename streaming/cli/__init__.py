@@ -1,5 +1,6 @@
 """The `longplay` command. Each subcommand imports its heavy libraries only when it runs."""
 
+import logging
 import sys
 
 import typer
@@ -24,6 +25,9 @@ app.command()(teach)
 
 
 def main() -> None:
+    log = logging.getLogger("streaming")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.StreamHandler())
     try:
         app(prog_name="longplay")
     except LongplayError as error:

@@ -10,8 +10,10 @@ from streaming.context.budget import Budget, budget_for
 from streaming.context.planner import Planner
 from streaming.context.template import derive_format
 from streaming.context.vocabulary import Vocabulary
+from streaming.engine.defaults import default_model
+from streaming.engine.hub import locate
 from streaming.errors import LongplayError
-from streaming.settings import DEFAULT_MODELS, DEFAULT_WINDOWS, Settings
+from streaming.settings import DEFAULT_WINDOWS, Settings
 from streaming.story.cards import Card
 from streaming.story.notes import TokenCounter
 from streaming.story.persona import Persona
@@ -25,7 +27,7 @@ _LEAST_ROOM = 16  # tokens for a message; the service refuses a persona that lea
 def report(card: Card, settings: Settings, window: int | None) -> Iterator[str]:
     """Yield the lines of the report, and then raise if the persona cannot fit."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    model = settings.model or DEFAULT_MODELS[device]
+    model = settings.model or default_model(device, settings)
     window = window or settings.window or DEFAULT_WINDOWS[device]
     tokenizer = _load_tokenizer(model, settings.trust_remote_code)
     vocabulary = Vocabulary(tokenizer)
@@ -69,7 +71,7 @@ def report(card: Card, settings: Settings, window: int | None) -> Iterator[str]:
 
 def _load_tokenizer(model: str, trust_remote_code: bool) -> Any:
     try:
-        return AutoTokenizer.from_pretrained(model, trust_remote_code=trust_remote_code)
+        return AutoTokenizer.from_pretrained(locate(model), trust_remote_code=trust_remote_code)
     except (OSError, ValueError) as error:
         raise LongplayError(
             "bad_model", f"the tokenizer of {model} did not load: {error}"

@@ -37,7 +37,7 @@ def chat(
     near_host = {"0.0.0.0": _LOOPBACK, "::": "::1"}.get(host, host)
     if not is_loopback(host):
         typer.echo(f"The page asks for no password: whoever can reach port {port} can use it.")
-    typer.echo("Loading the model. The first time, it has to be downloaded.")
+    typer.echo("Loading the model. The first time, it has to be downloaded and packed.")
     from streaming.serve.single import one_replica
 
     key = secrets.token_urlsafe()

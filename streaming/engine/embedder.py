@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer
 
+from streaming.engine.hub import locate
 from streaming.errors import LongplayError
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -25,9 +26,10 @@ class Embedder:
     """
 
     def __init__(self, name: str, device: torch.device | str) -> None:
+        source = locate(name)
         try:
-            self._tokenizer = AutoTokenizer.from_pretrained(name)
-            self._model = AutoModel.from_pretrained(name).to(device).eval()
+            self._tokenizer = AutoTokenizer.from_pretrained(source)
+            self._model = AutoModel.from_pretrained(source).to(device).eval()
         except (OSError, ValueError) as error:
             raise LongplayError(
                 "bad_embedder",

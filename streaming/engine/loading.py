@@ -1,22 +1,31 @@
 """From settings to a checked model that is ready to read and write."""
 
+import contextlib
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from streaming.context.template import END_THINK, THINK, ChatFormat, derive_format
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine.checks import check_model, longest_window
+from streaming.engine.defaults import default_model
+from streaming.engine.hub import has_file, locate, weight_files
 from streaming.engine.runners.base import ModelRunner
 from streaming.engine.runners.choice import choose_runner
 from streaming.engine.runners.memory import release_freed_memory
+from streaming.engine.runners.native.choice import choose_native
+from streaming.engine.runners.network import FAMILIES
 from streaming.engine.runners.reference import TransformersRunner
+from streaming.engine.stored import open_stored
 from streaming.errors import LongplayError
-from streaming.settings import DEFAULT_DTYPES, DEFAULT_MODELS, DEFAULT_WINDOWS, Settings
+from streaming.settings import DEFAULT_DTYPES, DEFAULT_WINDOWS, Settings
 
 logger = logging.getLogger(__name__)
 
@@ -40,29 +49,76 @@ class Engine:
 
 def load_engine(settings: Settings) -> Engine:
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    name = settings.model or DEFAULT_MODELS[device]
-    # Loaded in its dtype, since a cast afterwards would round the rotary frequencies too.
-    dtype_keyword = "torch_dtype" if _BEFORE_5 else "dtype"
-    options = {dtype_keyword: getattr(torch, settings.dtype or DEFAULT_DTYPES[device])}
-    trust = settings.trust_remote_code
+    name = settings.model or default_model(device, settings)
+    if not settings.model:
+        logger.info("The model is %s. Choose another with --model or LONGPLAY_MODEL.", name)
+    source, trust = locate(name), settings.trust_remote_code
+    with _loading(name):
+        tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=trust)
+        config = AutoConfig.from_pretrained(source, trust_remote_code=trust)
+    if _BEFORE_5:
+        _spell_rope_as_before_5(config)
+    vocabulary = Vocabulary(tokenizer)
+    derive_format(tokenizer, vocabulary)  # A model that cannot chat fails before its download.
+    window = _window(config, device, settings)
+
+    runner: ModelRunner | None = None
+    packs = device == "cpu" and settings.fast == "auto"
+    model, files = _open_stored(source, config) if packs else (None, [])
+    if model is not None:
+        runner = choose_native(model, tokenizer, window, settings.quantize, files)
+    if runner is None:
+        # Loaded in its dtype, since a cast afterwards would round the rotary frequencies too.
+        dtype = getattr(torch, settings.dtype or DEFAULT_DTYPES[device])
+        options = {"torch_dtype" if _BEFORE_5 else "dtype": dtype, "trust_remote_code": trust}
+        packs = packs and model is None  # The kernels have not been tried yet.
+        with _loading(name):
+            model = AutoModelForCausalLM.from_pretrained(
+                source, config=config, device_map=device, **options
+            )
+        runner = _runner(model, tokenizer, window, settings, packs)
+    engine = _engine(name, model, tokenizer, vocabulary, window, runner)
+    del model  # A tuned runner may have made its own, smaller weights.
+    release_freed_memory()
+    return engine
+
+
+def build_engine(model: Any, tokenizer: Any, settings: Settings) -> Engine:
+    """An engine for a model that is already in memory."""
+    name, device = model.name_or_path or type(model).__name__, model.device.type
+    window = _window(model.config, device, settings)
+    packs = device == "cpu" and settings.fast == "auto"
+    runner = _runner(model, tokenizer, window, settings, packs)
+    return _engine(name, model, tokenizer, Vocabulary(tokenizer), window, runner)
+
+
+@contextlib.contextmanager
+def _loading(name: str) -> Iterator[None]:
     try:
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=trust)
-        config = AutoConfig.from_pretrained(name, trust_remote_code=trust)
-        if _BEFORE_5:
-            _spell_rope_as_before_5(config)
-        model = AutoModelForCausalLM.from_pretrained(
-            name, config=config, trust_remote_code=trust, device_map=device, **options
-        )
-    except (OSError, ValueError) as error:
+        yield
+    except (OSError, ValueError, SafetensorError) as error:
         raise LongplayError("bad_model", f"{name} did not load: {error}") from error
     except torch.OutOfMemoryError as error:
         raise LongplayError(
             "out_of_memory", f"{name} does not fit; choose a smaller model or a larger GPU"
         ) from error
-    engine = build_engine(model, tokenizer, settings)
-    del model  # A tuned runner may have made its own, smaller weights.
-    release_freed_memory()
-    return engine
+
+
+def _open_stored(source: str, config: Any) -> tuple[Any | None, list[Path]]:
+    """The model with its matrices left on disk, if it is a plain one of a family that we pack."""
+    special = any(hasattr(config, key) for key in ("auto_map", "quantization_config"))
+    if special or config.model_type not in FAMILIES or has_file(source, "adapter_config.json"):
+        return None, []
+    # Otherwise transformers may yet load it, or else will say what is wrong.
+    with contextlib.suppress(OSError, ValueError, SafetensorError):
+        generation = GenerationConfig()
+        if has_file(source, "generation_config.json"):
+            generation = GenerationConfig.from_pretrained(source)
+        files = weight_files(source)  # Last, so that a model with its weights is a whole one.
+        if (model := open_stored(config, files)) is not None:
+            model.generation_config = generation
+            return model, files
+    return None, []
 
 
 def _spell_rope_as_before_5(config: Any) -> None:
@@ -73,19 +129,25 @@ def _spell_rope_as_before_5(config: Any) -> None:
         config.rope_scaling = None if rope.get("rope_type", "default") == "default" else rope
 
 
-def build_engine(model: Any, tokenizer: Any, settings: Settings) -> Engine:
-    vocabulary = Vocabulary(tokenizer)
-    chat_format = derive_format(tokenizer, vocabulary)
-    window = _window(model, settings)
+def _runner(
+    model: Any, tokenizer: Any, window: int, settings: Settings, packs: bool
+) -> ModelRunner:
     rotary = check_model(TransformersRunner(model.eval()), tokenizer, window)
-    reference = TransformersRunner(model, rotary)
+    native = choose_native(model, tokenizer, window, settings.quantize) if packs else None
+    return native or choose_runner(TransformersRunner(model, rotary), window, settings.fast)
+
+
+def _engine(
+    name: str, model: Any, tokenizer: Any, vocabulary: Vocabulary, window: int, runner: ModelRunner
+) -> Engine:
+    chat_format = derive_format(tokenizer, vocabulary)
     # A model that starts the user's turn has ended its own, whatever its config lists.
     ends = _end_tokens(model, tokenizer) | vocabulary.control.intersection(chat_format.to_user)
     return Engine(
-        name=model.name_or_path or type(model).__name__,
-        device=model.device,
+        name=name,
+        device=runner.device,
         window=window,
-        runner=choose_runner(reference, window, settings.fast),
+        runner=runner,
         tokenizer=tokenizer,
         vocabulary=vocabulary,
         format=chat_format,
@@ -94,9 +156,9 @@ def build_engine(model: Any, tokenizer: Any, settings: Settings) -> Engine:
     )
 
 
-def _window(model: Any, settings: Settings) -> int:
-    wanted = settings.window or DEFAULT_WINDOWS[model.device.type]
-    window = min(wanted, longest_window(model.config) or wanted)
+def _window(config: Any, device: str, settings: Settings) -> int:
+    wanted = settings.window or DEFAULT_WINDOWS[device]
+    window = min(wanted, longest_window(config) or wanted)
     if window < wanted:
         logger.warning("The window is %d tokens, the most that this model attends to.", window)
     return window

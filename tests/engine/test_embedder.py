@@ -12,10 +12,8 @@ from streaming.transcript import Transcript
 TOKENS = ["[PAD]", "[UNK]", "cat", "kitten", "##s", *"abcdefghijklmnop"]
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def save_embedder(folder):
     """A random encoder in which "kitten" is twice the row of "cat"."""
-    folder = tmp_path_factory.mktemp("embedder")
     tokenizer = Tokenizer(models.WordPiece({t: i for i, t in enumerate(TOKENS)}, unk_token="[UNK]"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     PreTrainedTokenizerFast(
@@ -28,6 +26,11 @@ def folder(tmp_path_factory):
     table[3] = 2 * table[2]
     model.save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return save_embedder(tmp_path_factory.mktemp("embedder"))
 
 
 @pytest.fixture(scope="module")

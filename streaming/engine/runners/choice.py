@@ -1,4 +1,4 @@
-"""Faster steps for Llama-shaped models. One serves only if it agrees with the reference."""
+"""Faster runners in a model's own dtype. One serves only if it agrees with the reference."""
 
 import functools
 import logging
@@ -11,7 +11,6 @@ from torch import Tensor
 from streaming.engine.runners.base import ModelRunner
 from streaming.engine.runners.eager import TorchRunner
 from streaming.engine.runners.graphs import CudaRecorder, GraphRunner
-from streaming.engine.runners.native.runner import NativeRunner
 from streaming.engine.runners.network import UnsupportedError, read_network
 from streaming.engine.runners.reference import TransformersRunner
 
@@ -19,14 +18,13 @@ logger = logging.getLogger(__name__)
 
 # The largest relative error of the probe's logits: well above rounding, well below a fault.
 TOLERANCES = {torch.float32: 1e-3, torch.float16: 0.05, torch.bfloat16: 0.2}
-INT8_TOLERANCE = 0.2
 PROBE_TOKENS = 16
 
 T = TypeVar("T", bound=ModelRunner)
 
 
 def choose_runner(reference: TransformersRunner, window: int, fast: str) -> ModelRunner:
-    """Choose the fastest runner that `fast` ("auto", "exact" or "off") allows and that works here."""
+    """The fastest runner that `fast` ("auto", "exact" or "off") allows and that works here."""
     if fast == "off":
         return reference
     model, rounding = reference.model, TOLERANCES[reference.model.dtype]
@@ -50,8 +48,6 @@ def choose_runner(reference: TransformersRunner, window: int, fast: str) -> Mode
         faster = checked(
             "The graph", lambda: GraphRunner(runner, CudaRecorder(runner.device)), rounding
         )
-    elif runner.device.type == "cpu" and fast == "auto":
-        faster = checked("The int8 runner", lambda: NativeRunner(runner.network), INT8_TOLERANCE)
     return faster or runner
 
 

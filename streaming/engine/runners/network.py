@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from streaming.engine.rotary import Layout, Rotary
+from streaming.engine.stored import StoredLinear
 
 FAMILIES = frozenset({"llama", "mistral", "phi3", "qwen2", "qwen3", "smollm3"})
 
@@ -22,6 +23,14 @@ class Projection:
     linears: tuple[nn.Linear, ...]  # The model's own, in the order of their outputs.
     norm: Tensor | None = None
     gated: bool = False  # the input is [gate, up], and stands for silu(gate) * up
+
+    @property
+    def inputs(self) -> int:
+        return self.linears[0].in_features
+
+    @property
+    def outputs(self) -> int:
+        return sum(linear.out_features for linear in self.linears)
 
 
 @dataclass(frozen=True)
@@ -60,6 +69,10 @@ class Network:
     geometry: Geometry
     rotary: Rotary
 
+    @property
+    def projections(self) -> list[Projection]:
+        return [*(each for layer in self.layers for each in layer.projections), self.head]
+
 
 def read_network(model: Any, window: int) -> Network:
     """Describe a transformers model. None of its weights is copied or changed."""
@@ -72,7 +85,7 @@ def read_network(model: Any, window: int) -> Network:
         attention.head_dim,
         attention.scaling,
         config.rms_norm_eps,
-        *_rotary_tables(body.rotary_emb, body.embed_tokens.weight, window),
+        *_rotary_tables(body.rotary_emb, body.norm.weight, window),
     )
     layers = [_read_layer(layer, geometry) for layer in body.layers]
     frequencies = body.rotary_emb.inv_freq.float()
@@ -133,6 +146,6 @@ def _present(module: nn.Module, *names: str) -> list[nn.Linear]:
 
 
 def _projection(linears: list[nn.Linear], norm: Any = None, gated: bool = False) -> Projection:
-    if any(type(linear) is not nn.Linear for linear in linears):
+    if any(type(linear) not in (nn.Linear, StoredLinear) for linear in linears):
         raise UnsupportedError("the model has quantised layers or adapters")
     return Projection(tuple(linears), None if norm is None else norm.weight.detach(), gated)

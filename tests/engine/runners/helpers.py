@@ -5,13 +5,19 @@ import shutil
 
 import pytest
 import torch
+from transformers import CONFIG_MAPPING
 
 from streaming.engine.checks import check_model
+from streaming.engine.runners.native.compiler import load_kernels
+from streaming.engine.runners.native.packing import Packing
+from streaming.engine.runners.native.runner import NativeRunner
+from streaming.engine.runners.network import read_network
 from streaming.engine.runners.reference import TransformersRunner
 from tests.tiny import FAMILIES, tiny_model, tiny_tokenizer
 
 WINDOW = 400
 SERVED = [family for family in FAMILIES if family != "cohere"]
+SERVED += ["smollm3"] * ("smollm3" in CONFIG_MAPPING)
 
 needs_kernels = pytest.mark.skipif(
     not (shutil.which("cc") and torch.backends.cpu.get_cpu_capability().startswith("AVX")),
@@ -21,6 +27,8 @@ needs_kernels = pytest.mark.skipif(
 
 def rough_model(family="llama", **changes):
     """Norms start as ones and biases as zeros, which would hide a runner that ignored them."""
+    if family == "smollm3":
+        changes = {"no_rope_layer_interval": 2} | changes
     model = tiny_model(family, **changes)
     generator = torch.Generator().manual_seed(0)
     for parameter in model.parameters():
@@ -33,6 +41,11 @@ def reference_of(model):
     return TransformersRunner(
         model, check_model(TransformersRunner(model), tiny_tokenizer(), WINDOW)
     )
+
+
+def native_of(model, bits=8):
+    packing = Packing(read_network(model, WINDOW), bits, load_kernels())
+    return NativeRunner(packing, packing.pack({}))
 
 
 def some_tokens(count, seed=0):

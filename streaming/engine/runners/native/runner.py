@@ -1,78 +1,106 @@
-"""The CPU runner: int8 weights, a float16 cache, and the C kernels beside this file."""
+"""The CPU runner: it hands a whole batch to the C kernels, which read each weight once for all."""
 
-from collections.abc import Sequence
-from ctypes import byref, c_bool, c_int, c_void_p
+from collections.abc import Iterator, Sequence
+from ctypes import byref
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from streaming.engine.cache import StreamingCache
 from streaming.engine.runners.base import Forward, ModelRunner, advance, require_valid
-from streaming.engine.runners.native.compiler import load_kernels
-from streaming.engine.runners.native.layout import CCache, PackedNetwork
-from streaming.engine.runners.network import Network, UnsupportedError
-
-LANES = 8
+from streaming.engine.runners.native.cache import NativeCache
+from streaming.engine.runners.native.packing import Packing, address
+from streaming.engine.runners.native.structs import (
+    CGeometry,
+    CHeads,
+    CLayer,
+    CMove,
+    CNetwork,
+    CToken,
+)
 
 
 class NativeRunner(ModelRunner):
     """Keeps none of the network's matrices but the embedding, so the others can be freed."""
 
-    def __init__(self, network: Network) -> None:
-        self._geometry = network.geometry
-        sizes = (network.geometry.head_dim, *network.layers[0].down.linears[0].weight.shape)
-        if any(size % LANES for size in sizes):
-            raise UnsupportedError(f"the model's widths {sizes} are not multiples of {LANES}")
-        self._kernels = load_kernels()
-        self._kernels.run_layers.restype = self._kernels.run_head.restype = c_bool
-        self._embedding = network.embedding
-        self._packed = PackedNetwork(network)
-        if not all(layer.rotates for layer in network.layers):
-            raise UnsupportedError("some layers have no rotary positions")
-        self.device, self._rotary = torch.device("cpu"), network.rotary
-        self.can_splice, self.token_bytes, self.token_budget = True, self.new_cache(1).nbytes, 64
+    def __init__(self, packing: Packing, array: NDArray[np.uint8]) -> None:
+        network, shape = packing.network, packing.network.geometry
+        self.kernels, self.bits, self.weight_bytes = packing.kernels, packing.bits, packing.nbytes
+        self.device, self.can_splice, self.token_budget = torch.device("cpu"), True, 60
+        # Float16 keys, 8-bit values and their float32 scale.
+        self.token_bytes = len(network.layers) * shape.kv_heads * (3 * shape.head_dim + 4)
+        self._embedding, self._window = network.embedding, len(shape.cos)
+        self._frequencies = max((x.frequencies for x in network.rotary.layouts), key=len).double()
 
-    def new_cache(self, capacity: int) -> StreamingCache:
-        return StreamingCache(self._cache_shape(capacity), torch.float16, self.device, self._rotary)
+        # The structures hold addresses alone, so what they point at is kept beside them.
+        self._matrices = packing.matrices(array)
+        self._tables = shape.cos.float(), shape.sin.float()
+        self._head_norms = [
+            None if layer.head_norm is None else layer.head_norm.float() for layer in network.layers
+        ]
+        structs = [matrix.struct for matrix in self._matrices]
+        layers = [
+            CLayer(*structs[4 * index : 4 * index + 4], CHeads(address(norm), layer.rotates))
+            for index, (layer, norm) in enumerate(
+                zip(network.layers, self._head_norms, strict=True)
+            )
+        ]
+        sizes = len(layers), shape.heads, shape.kv_heads, shape.head_dim, shape.cos.shape[1]
+        geometry = CGeometry(*map(address, self._tables), *sizes, shape.scale, shape.eps)
+        self._network = CNetwork((CLayer * len(layers))(*layers), geometry, structs[-1])
+
+    def new_cache(self, capacity: int) -> NativeCache:
+        return NativeCache(capacity, self.kernels.build.span, self.token_bytes, self._move)
 
     @torch.inference_mode()
     def forward(self, batch: Sequence[Forward]) -> list[Tensor]:
-        require_valid(batch, len(self._geometry.cos))
-        logits = [self._run(item) for item in batch]
-        advance(batch)
-        return logits
-
-    def _run(self, item: Forward) -> Tensor:
-        cache, tokens, rows, parents = item.cache, item.tokens, item.rows, item.parents
-        count = len(tokens)
-        chain = range(-1, count - 1) if parents is None else parents
-        self._require_own(cache)
-        hidden = self._embedding.index_select(0, torch.tensor(tokens)).float()
-        stores = CCache(
-            cache.key_store.data_ptr(), cache.value_store.data_ptr(), cache.capacity, cache.length
-        )
-        self._call("run_layers", byref(stores), _pointer(hidden), (c_int * count)(*chain), count)
-
-        picked = hidden[list(rows)]
-        logits = picked.new_empty(len(rows), self._packed.struct.head.outputs)
-        if rows:
-            self._call("run_head", _pointer(picked), _pointer(logits), len(rows))
-        return logits
-
-    def _require_own(self, cache: StreamingCache) -> None:
-        """C checks no bounds."""
-        store = cache.key_store
-        if store.dtype != torch.float16 or store.shape != self._cache_shape(cache.capacity):
+        require_valid(batch, self._window)
+        if any(getattr(item.cache, "move", None) != self._move for item in batch):
             raise ValueError("the cache was made by another runner")
-
-    def _cache_shape(self, capacity: int) -> tuple[int, ...]:
-        return self._geometry.cache_shape(self._packed.struct.depth, capacity)
-
-    def _call(self, name: str, *arguments: object) -> None:
-        kernel = getattr(self._kernels, name)
-        if not kernel(byref(self._packed.struct), *arguments, torch.get_num_threads()):
+        if not batch:
+            return []
+        rows = [[row % len(item.tokens) for row in item.rows] for item in batch]
+        wanted = [sorted(set(each)) for each in rows]
+        tokens = [token for pair in zip(batch, wanted, strict=True) for token in _describe(*pair)]
+        ids = torch.tensor([token for item in batch for token in item.tokens])
+        hidden = self._embedding.index_select(0, ids).float()  # [tokens, width]
+        logits = torch.empty(sum(map(len, wanted)), self._network.head.outputs)
+        if not self.kernels.library.forward(
+            byref(self._network),
+            (CToken * len(tokens))(*tokens),
+            len(tokens),
+            address(hidden),
+            address(logits),
+            torch.get_num_threads(),
+        ):
             raise MemoryError("there is no room for the activations")
+        advance(batch)
+        parts = zip(logits.split(list(map(len, wanted))), wanted, rows, strict=True)
+        return [
+            part if got == asked else part[np.searchsorted(got, asked)]
+            for part, got, asked in parts
+        ]
+
+    def _move(self, source: NativeCache, slots: range, target: NativeCache, to: int) -> None:
+        # Bare cos and sin: the model's own tables carry YaRN's scale, which must not compound.
+        angles = self._frequencies * (to - slots.start)
+        turn = angles.cos().float(), angles.sin().float()
+        move = CMove(
+            source.address, target.address, slots.start, to, len(slots), *map(address, turn)
+        )
+        self.kernels.library.move_slots(byref(self._network), byref(move), torch.get_num_threads())
 
 
-def _pointer(tensor: Tensor) -> c_void_p:
-    return c_void_p(tensor.data_ptr())
+def _describe(item: Forward, wanted: Sequence[int]) -> Iterator[CToken]:
+    """Where each token goes in its cache, and what it sees there."""
+    cache, start, asked = item.cache.address, item.cache.length, set(wanted)
+    if item.parents is None:
+        for slot in range(start, start + len(item.tokens)):
+            yield CToken(cache, slot, slot, slot + 1, 0, slot - start in asked)
+        return
+    positions: list[int] = []
+    for index, parent in enumerate(item.parents):
+        position, back = (start, 0) if parent < 0 else (positions[parent] + 1, index - parent)
+        positions.append(position)
+        yield CToken(cache, start + index, position, start, back, index in asked)

@@ -1,52 +1,54 @@
-// Grouped-query attention over a float16 cache, without repeating keys.
+// Grouped-query attention for tokens of any number of chats, without repeating keys.
 //
-// The cache is cut into spans at fixed slots. Each span is scored apart, by whichever thread, and
-// the spans are merged in order. So a token's result is the same to the last bit whether it is
-// read alone or in a batch, and on any number of threads.
+// A query sums over its slots in order, and those that it cannot see add exactly 0. So its result
+// is the same to the last bit whatever is read with it, and on any number of threads.
 #pragma once
 
-#include <float.h>
-#include <string.h>
-
+#include "cache.h"
 #include "team.h"
 
-enum { SPAN = 128, TILE_ROWS = 3, TILE_VECTORS = 4 };
+// A row is one token's query for one head. A task takes the rows that share a key head.
+enum { TASK_ROWS = 24, TILE_ROWS = 6, TILE_VECTORS = 8 };
 
 typedef struct {
-    const float *cos, *sin; // [positions, rotary_dim]
-    int heads, kv_heads, head_dim, rotary_dim;
-    float scale, eps;
-} Geometry;
+    char *cache;
+    int slot, position;
+    int shared;  // Slots before this one are seen. Of the later ones, only the token's ancestors.
+    int back;    // How many tokens before this one its parent stands, or 0 if that is shared.
+    int wanted;  // Whether the logits after it are.
+} Token;
 
-// The tokens being read. They go to the `count` slots before `end`.
+// Neighbouring tokens of one chat.
 typedef struct {
-    int count, end;
-    int shared;           // slots that every token sees
-    const bool *visible;  // [count, end - shared], for the slots after those
-    const int *positions; // [count]
+    int first, count;
+} Run;
+
+typedef struct {
+    const Token *tokens;
+    const Run *runs;
+    int count, run_count;
+    int slots; // Enough for any token to see, in whole spans.
 } Batch;
 
-// One layer's part of the cache, and the norms of its heads.
 typedef struct {
-    Half *keys, *values; // [kv_heads, capacity, head_dim]
-    int capacity;
     const float *head_norm; // [heads + kv_heads, head_dim], or NULL
-} Memory;
+    bool rotates;
+} Heads;
 
-// A query's top score in one span, and its sum of e^(score - top) there.
-typedef struct {
-    float top, total;
-} Softmax;
+static inline int run_limit(const Geometry *g) {
+    return divide_up(TASK_ROWS, g->heads / g->kv_heads);
+}
 
-// A row is a token's query for one head of a group: rows = count * heads / kv_heads.
-typedef struct {
-    float *queries;   // [kv_heads, rows, head_dim]
-    float *mixed;     // [kv_heads, spans, rows, head_dim]: sums of e^(score - top) * value
-    Softmax *softmax; // [kv_heads, spans, rows]
-} Partials;
+// Floats of scratch space that each thread needs.
+static inline size_t task_size(const Geometry *g, int slots) {
+    return (size_t)run_limit(g) * (g->heads / g->kv_heads) * (g->head_dim + slots + 2 * LANES);
+}
 
-static void rotate(const Geometry *g, int position, float *head) {
-    int half = g->rotary_dim / 2;
+static void position_head(const Geometry *g, const Heads *heads, int index, int position,
+                          float *head) {
+    if (heads->head_norm)
+        rms_norm(head, heads->head_norm + index * g->head_dim, g->eps, g->head_dim, head);
+    int half = heads->rotates ? g->rotary_dim / 2 : 0;
     const float *cos = g->cos + position * g->rotary_dim, *sin = g->sin + position * g->rotary_dim;
 #pragma omp simd
     for (int i = 0; i < half; i++) {
@@ -56,157 +58,135 @@ static void rotate(const Geometry *g, int position, float *head) {
     }
 }
 
-// Turn one token's [heads + 2 * kv_heads, head_dim] into queries, and into a slot of the cache.
-static void place_token(const Geometry *g, const Batch *batch, const Memory *memory, int token,
-                        float *qkv, float *queries) {
-    int dim = g->head_dim, group = g->heads / g->kv_heads;
-    for (int h = 0; h < g->heads + g->kv_heads; h++) {
-        float *head = qkv + h * dim;
-        if (memory->head_norm) rms_norm(head, memory->head_norm + h * dim, g->eps, dim, head);
-        rotate(g, batch->positions[token], head);
-    }
-    for (int h = 0; h < g->heads; h++) {
-        float *query = queries + ((h / group * batch->count + token) * group + h % group) * dim;
-        for (int i = 0; i < dim; i += LANES) store(query + i, load(qkv + h * dim + i) * g->scale);
-    }
-    for (int h = 0; h < g->kv_heads; h++) {
-        const float *key = qkv + (g->heads + h) * dim, *value = key + g->kv_heads * dim;
-        size_t slot = ((size_t)h * memory->capacity + batch->end - batch->count + token) * dim;
-        for (int i = 0; i < dim; i += LANES) {
-            store_halves(memory->keys + slot + i, load(key + i));
-            store_halves(memory->values + slot + i, load(value + i));
-        }
-    }
-}
+// out[rows, width] += a[rows, depth] x b[depth, width], where b holds halves or else bytes.
+typedef struct {
+    const float *a;
+    const char *b, *upcoming; // As much of `upcoming` is fetched meanwhile.
+    float *out;
+    int a_stride, out_stride, depth, width;
+} Product;
 
-// out[dim, SPAN] = keys[size, dim] transposed, repeating the last key. Fetches `values` meanwhile.
-static void transpose_keys(const Half *keys, const Half *values, int size, int dim, Half *out) {
-    for (int first = 0; first < SPAN; first += 16)
-        for (int d = 0; d < dim; d += 8) {
-            __m256i rows[8], next[8]; // two 8 x 8 squares side by side
-            for (int i = 0; i < 8; i++)
-                rows[i] = _mm256_loadu2_m128i(
-                    (const __m128i *)(keys + smaller(first + 8 + i, size - 1) * dim + d),
-                    (const __m128i *)(keys + smaller(first + i, size - 1) * dim + d));
-            for (int line = 0; line < 4; line++)
-                __builtin_prefetch(values + first * dim + d * 16 + line * 32);
-            for (int shuffle = 0; shuffle < 3; shuffle++) { // three riffles transpose a square
-                for (int i = 0; i < 4; i++) {
-                    next[2 * i] = _mm256_unpacklo_epi16(rows[i], rows[i + 4]);
-                    next[2 * i + 1] = _mm256_unpackhi_epi16(rows[i], rows[i + 4]);
-                }
-                for (int i = 0; i < 8; i++) rows[i] = next[i];
-            }
-            for (int i = 0; i < 8; i++)
-                _mm256_storeu_si256((__m256i *)(out + (d + i) * SPAN + first), rows[i]);
-        }
-}
-
-TILE void product_tile(const float *a, int a_stride, const Half *b, int depth, int width, int rows,
-                       int vectors, const Half *upcoming, float *out) {
-    Floats sums[TILE_ROWS][TILE_VECTORS] = {0};
-    for (int k = 0; k < depth; k++) {
-        __builtin_prefetch(upcoming + k * width);
+TILE void product_tile(const Product *p, bool halves, int row, int rows, int column, int vectors) {
+    const float *a = p->a + row * p->a_stride;
+    float *out = p->out + row * p->out_stride + column;
+    Floats sums[TILE_ROWS][TILE_VECTORS];
+    for (int r = 0; r < rows; r++)
+        for (int v = 0; v < vectors; v++)
+            sums[r][v] = halves ? splat(0) : load(out + r * p->out_stride + v * LANES);
+    for (int k = 0; k < p->depth; k++) {
+        int at = halves ? (k * SPAN + column) * sizeof(Half) : k * p->width + column;
+        for (int line = 0; line < vectors * LANES * (1 + halves); line += CACHE_LINE)
+            __builtin_prefetch(p->upcoming + at + line);
         for (int v = 0; v < vectors; v++) {
-            Floats column = load_halves(b + k * width + v * LANES);
+            Floats b = halves ? load_halves((const Half *)(p->b + at) + v * LANES)
+                              : load_bytes((const int8_t *)(p->b + at) + v * LANES);
             for (int r = 0; r < rows; r++)
-                sums[r][v] = _mm256_fmadd_ps(splat(a[r * a_stride + k]), column, sums[r][v]);
+                sums[r][v] = _mm256_fmadd_ps(splat(a[r * p->a_stride + k]), b, sums[r][v]);
         }
     }
     for (int r = 0; r < rows; r++)
-        for (int v = 0; v < vectors; v++) store(out + r * width + v * LANES, sums[r][v]);
+        for (int v = 0; v < vectors; v++) store(out + r * p->out_stride + v * LANES, sums[r][v]);
 }
 
-// out[rows, width] = a[rows, depth] x b[depth, width]. Fetches as much of `upcoming` meanwhile.
-TILE void product(const float *a, int a_stride, const Half *b, int depth, int width, int rows,
-                  const Half *upcoming, float *out) {
-    int i = 0;
-    for (; i + TILE_VECTORS * LANES <= width; i += TILE_VECTORS * LANES)
-        product_tile(a, a_stride, b + i, depth, width, rows, TILE_VECTORS, upcoming + i, out + i);
-    for (; i < width; i += LANES)
-        product_tile(a, a_stride, b + i, depth, width, rows, 1, upcoming + i, out + i);
+TILE void product(const Product *p, bool halves, int total) {
+    for (int row = 0; row < total; row += TILE_ROWS)
+#pragma GCC unroll 6
+        for (int rows = 1; rows <= TILE_ROWS; rows++) { // A copy of the loops for each height.
+            if (rows != smaller(TILE_ROWS, total - row)) continue;
+            int vectors = rows == 1 ? TILE_VECTORS : rows <= 3 ? 4 : 2, column = 0;
+            for (; column + vectors * LANES <= p->width; column += vectors * LANES)
+                product_tile(p, halves, row, rows, column, vectors);
+            for (; column < p->width; column += LANES)
+                product_tile(p, halves, row, rows, column, 1);
+        }
 }
 
-// Replace one row's scores for the span at slot `first` by e^(score - top), or 0 where unseen.
-static Softmax weigh(const Batch *batch, int token, int first, float *scores) {
-    int size = smaller(SPAN, batch->end - first), unshared = batch->end - batch->shared;
-    const bool *visible = batch->visible + (size_t)token * unshared;
-    for (int i = larger(batch->shared - first, 0); i < SPAN; i++)
-        if (i >= size || !visible[first + i - batch->shared]) scores[i] = -INFINITY;
+// Hide from scores[end] the slots that `token` does not see.
+static void mask(const Token *token, int end, float *scores) {
+    for (const Token *seen = token; end > token->shared;) {
+        if (seen && seen->slot == end - 1) seen = seen->back ? seen - seen->back : NULL, end--;
+        else scores[--end] = -INFINITY;
+    }
+}
 
-    Floats tops = splat(-FLT_MAX), totals = splat(0);
-    for (int i = 0; i < SPAN; i += LANES) tops = _mm256_max_ps(tops, load(scores + i));
+// Replace scores[size] by e^(score - top), and return their sum.
+static float weigh(float *scores, int size) {
+    Floats tops = splat(-INFINITY), totals = splat(0);
+    for (int i = 0; i < size; i += LANES) tops = _mm256_max_ps(tops, load(scores + i));
     float top = lane_max(tops);
-    for (int i = 0; i < SPAN; i += LANES) {
+    for (int i = 0; i < size; i += LANES) {
         Floats weights = exponential(load(scores + i) - top);
         store(scores + i, weights);
         totals += weights;
     }
-    return (Softmax){top, lane_sum(totals)};
+    return lane_sum(totals);
 }
 
-static void attend_span(const Geometry *g, const Batch *batch, const Memory *memory, int kv_head,
-                        int span, const Partials *partials) {
-    int dim = g->head_dim, group = g->heads / g->kv_heads, rows = batch->count * group;
-    int first = span * SPAN, size = smaller(SPAN, batch->end - first);
-    size_t slot = ((size_t)kv_head * memory->capacity + first) * dim;
-    size_t part = ((size_t)kv_head * divide_up(batch->end, SPAN) + span) * rows;
-    const Half *values = memory->values + slot, *next_keys = memory->keys + slot + SPAN * dim;
-    _Alignas(CACHE_LINE) Half keys[dim * SPAN];
-    _Alignas(CACHE_LINE) float scores[TILE_ROWS * SPAN];
-
-    transpose_keys(memory->keys + slot, values, size, dim, keys);
-    for (int row = 0; row < rows; row += TILE_ROWS) {
-        int height = smaller(TILE_ROWS, rows - row);
-        const float *queries = partials->queries + (kv_head * rows + row) * dim;
-        float *mixed = partials->mixed + (part + row) * dim;
-        Softmax *softmax = partials->softmax + part + row;
-        if (height == 3) product(queries, dim, keys, dim, SPAN, 3, keys, scores);
-        else if (height == 2) product(queries, dim, keys, dim, SPAN, 2, keys, scores);
-        else product(queries, dim, keys, dim, SPAN, 1, keys, scores);
-        for (int r = 0; r < height; r++)
-            softmax[r] = weigh(batch, (row + r) / group, first, scores + r * SPAN);
-        if (height == 3) product(scores, SPAN, values, size, dim, 3, next_keys, mixed);
-        else if (height == 2) product(scores, SPAN, values, size, dim, 2, next_keys, mixed);
-        else product(scores, SPAN, values, size, dim, 1, next_keys, mixed);
+// Replace queries[rows, head_dim], the rows of `count` tokens, by what they attend to.
+static void attend_rows(const Geometry *g, const Token *tokens, int count, int head, float *queries,
+                        float *scores) {
+    int dim = g->head_dim, group = g->heads / g->kv_heads, rows = count * group;
+    int end = tokens[count - 1].slot + 1, size = divide_up(end, SPAN) * SPAN;
+    int stride = size + 2 * LANES; // Rows a power of two apart would share their cache lines.
+    char *cache = tokens->cache;
+    for (int slot = 0; slot < end; slot += SPAN) {
+        const void *next = slot + SPAN < end ? (void *)page_at(g, cache, head, slot + SPAN).keys
+                                             : page_at(g, cache, head, 0).scales;
+        const char *keys = (char *)page_at(g, cache, head, slot).keys;
+        product(&(Product){queries, keys, next, scores + slot, dim, stride, dim, SPAN}, true, rows);
     }
-}
-
-// out[dim] = one query's result, from its partial results, which lie `rows` apart.
-static void merge_spans(const Softmax *softmax, const float *mixed, int spans, size_t rows, int dim,
-                        float *out) {
-    float top = -FLT_MAX, total = 0;
-    for (int s = 0; s < spans; s++) top = softmax[s * rows].top > top ? softmax[s * rows].top : top;
-    memset(out, 0, dim * sizeof *out);
-    for (int s = 0; s < spans; s++) {
-        Floats weight = exponential(splat(softmax[s * rows].top - top));
-        total += weight[0] * softmax[s * rows].total;
-        for (int i = 0; i < dim; i += LANES)
-            store(out + i, load(out + i) + weight * load(mixed + s * rows * dim + i));
+    float totals[rows];
+    for (int r = 0; r < rows; r++) {
+        mask(tokens + r / group, size, scores + r * stride);
+        totals[r] = weigh(scores + r * stride, size);
     }
-    for (int i = 0; i < dim; i += LANES) store(out + i, load(out + i) / total);
+    memset(queries, 0, rows * dim * sizeof *queries);
+    for (int slot = 0; slot < end; slot += SPAN) {
+        const void *next = slot + SPAN < end ? (void *)page_at(g, cache, head, slot + SPAN).scales
+                                             : page_at(g, cache, head + 1, 0).keys;
+        Page page = page_at(g, cache, head, slot);
+        for (float *row = scores + slot; row < scores + rows * stride; row += stride)
+            for (int i = 0; i < SPAN; i += LANES)
+                store(row + i, load(row + i) * load(page.scales + i));
+        int depth = smaller(SPAN, end - slot);
+        product(&(Product){scores + slot, (char *)page.values, next, queries, stride, dim, depth, dim},
+                false, rows);
+    }
+    for (int r = 0; r < rows; r++)
+        for (int i = r * dim; i < (r + 1) * dim; i += LANES)
+            store(queries + i, load(queries + i) / totals[r]);
 }
 
 // out[count, heads * head_dim] from qkv[count, (heads + 2 * kv_heads) * head_dim], which is
-// overwritten. The new keys and values go into the cache. The whole team calls this.
-static void attend(const Geometry *g, const Batch *batch, const Memory *memory, float *qkv,
-                   float *out, const Partials *partials, Barrier *barrier) {
-    int dim = g->head_dim, group = g->heads / g->kv_heads, rows = batch->count * group;
-    int spans = divide_up(batch->end, SPAN), width = (g->heads + 2 * g->kv_heads) * dim;
-#pragma omp for schedule(static) nowait
-    for (int token = 0; token < batch->count; token++)
-        place_token(g, batch, memory, token, qkv + token * width, partials->queries);
-    meet(barrier);
-#pragma omp for schedule(static) nowait
-    for (int task = 0; task < g->kv_heads * spans; task++)
-        attend_span(g, batch, memory, task / spans, task % spans, partials);
-    meet(barrier);
-#pragma omp for schedule(static) nowait
-    for (int task = 0; task < batch->count * g->heads; task++) {
-        int token = task / g->heads, head = task % g->heads;
-        size_t part = (size_t)(head / group) * spans * rows + token * group + head % group;
-        merge_spans(partials->softmax + part, partials->mixed + part * dim, spans, rows, dim,
-                    out + task * dim);
+// overwritten. The new keys and values go into the caches. The whole team calls this.
+static void attend(const Geometry *g, int layer, const Heads *heads, const Batch *batch, float *qkv,
+                   float *out, float *scratch, Team *team) {
+    int dim = g->head_dim, group = g->heads / g->kv_heads, shared = group * dim;
+    int width = (g->heads + 2 * g->kv_heads) * dim;
+    TEAM_FOR(task, g->kv_heads * batch->count, team) {
+        int head = task / batch->count, index = task % batch->count;
+        const Token *token = batch->tokens + index;
+        float *key = qkv + index * width + (g->heads + head) * dim;
+        position_head(g, heads, g->heads + head, token->position, key);
+        write_slot(g, token->cache, layer * g->kv_heads + head, token->slot, key,
+                   key + g->kv_heads * dim);
     }
-    meet(barrier);
+    float *queries = scratch + omp_get_thread_num() * task_size(g, batch->slots);
+    TEAM_FOR(task, g->kv_heads * batch->run_count, team) {
+        int head = task / batch->run_count;
+        Run run = batch->runs[task % batch->run_count];
+        const Token *tokens = batch->tokens + run.first;
+        for (int t = 0; t < run.count; t++)
+            for (int h = head * group; h < (head + 1) * group; h++) {
+                float *query = qkv + (run.first + t) * width + h * dim;
+                position_head(g, heads, h, tokens[t].position, query);
+                for (int i = 0; i < dim; i += LANES)
+                    store(queries + t * shared + h % group * dim + i, load(query + i) * g->scale);
+            }
+        attend_rows(g, tokens, run.count, layer * g->kv_heads + head, queries,
+                    queries + run.count * shared);
+        for (int t = 0; t < run.count; t++)
+            memcpy(out + (run.first + t) * g->heads * dim + head * shared, queries + t * shared,
+                   shared * sizeof *out);
+    }
 }

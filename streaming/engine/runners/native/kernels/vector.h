@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 // A function whose constant arguments shape its loops, so that its tile stays in registers.
 #define TILE static inline __attribute__((always_inline))
@@ -29,6 +30,10 @@ static inline void store(float *to, Floats x) { _mm256_storeu_ps(to, x); }
 
 static inline Floats load_halves(const Half *from) {
     return _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)from));
+}
+
+static inline Floats load_bytes(const int8_t *from) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)from)));
 }
 
 static inline void store_halves(Half *to, Floats x) {
@@ -71,4 +76,28 @@ static inline void swiglu(const float *x, int size, float *out) {
         Floats gate = load(x + i);
         store(out + i, gate / (1.f + exponential(-gate)) * load(x + size + i));
     }
+}
+
+// Magnitudes order as their bits do, and NaN comes last, so rounding cannot hide one.
+static inline float largest_magnitude(const float *x, int size) {
+    __m256i most = _mm256_setzero_si256();
+    for (int i = 0; i < size; i += LANES)
+        most = _mm256_max_epi32(most, (__m256i)load(x + i) & _mm256_set1_epi32(INT32_MAX));
+    most = _mm256_max_epi32(most, _mm256_permute2x128_si256(most, most, 1));
+    most = _mm256_max_epi32(most, _mm256_shuffle_epi32(most, _MM_SHUFFLE(1, 0, 3, 2)));
+    most = _mm256_max_epi32(most, _mm256_shuffle_epi32(most, _MM_SHUFFLE(2, 3, 0, 1)));
+    return ((Floats)most)[0];
+}
+
+// Round x[size] to whole numbers within ±127, and return what one of them stands for.
+static inline float round_to_bytes(const float *x, int size, int8_t *out) {
+    float largest = largest_magnitude(x, size);
+    float inverse = largest > 1e-30f ? INT8_MAX / largest : 0;
+    for (int i = 0; i < size; i += LANES) {
+        __m256i whole = _mm256_cvtps_epi32(load(x + i) * inverse);
+        __m128i shorts =
+            _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
+        _mm_storel_epi64((__m128i *)(out + i), _mm_packs_epi16(shorts, shorts));
+    }
+    return largest / INT8_MAX;
 }

@@ -1,0 +1,92 @@
+// Dot products of bytes, in the best instructions that the processor has: AVX-512 VNNI, AVX-VNNI
+// or AVX2. A 32-bit lane belongs to one output and holds four of its weights. The sums are exact,
+// so all three give the same results.
+#pragma once
+
+#include "vector.h"
+
+#if defined(__AVX512VNNI__) && defined(__AVX512BW__)
+#define INSTRUCTIONS "AVX-512 VNNI"
+#define VNNI(operation) _mm512_##operation##_epi32
+typedef __m512i Register;
+enum { TILE_TOKENS = 8 };
+#elif defined(__AVXVNNI__)
+#define INSTRUCTIONS "AVX-VNNI"
+#define VNNI(operation) _mm256_##operation##_avx_epi32
+typedef __m256i Register;
+enum { TILE_TOKENS = 5 };
+#else
+#define INSTRUCTIONS "AVX2"
+typedef __m256i Register;
+enum { TILE_TOKENS = 5 };
+#endif
+
+enum { DOT_LANES = sizeof(Register) / sizeof(int32_t) };
+
+typedef int32_t Ints __attribute__((vector_size(sizeof(Register)), may_alias));
+typedef float Totals __attribute__((vector_size(sizeof(Register))));
+typedef int16_t Shorts __attribute__((vector_size(sizeof(Register) / 2), may_alias));
+
+TILE Ints broadcast(const void *four_bytes) {
+    int32_t lane;
+    memcpy(&lane, four_bytes, sizeof lane);
+    return (Ints){0} + lane;
+}
+
+#ifdef VNNI
+
+enum { BYTE_OFFSET = 128 }; // What `dot_bytes` adds to each weight, to make it unsigned.
+
+// sums + nibbles · inputs, for weights of 0 to 15. Only `add_scaled` can read the result.
+TILE Ints dot_nibbles(Ints sums, Ints nibbles, Ints inputs) {
+    return (Ints)VNNI(dpbusd)((Register)sums, (Register)nibbles, (Register)inputs);
+}
+
+// sums + (weights + BYTE_OFFSET) · inputs, for weights within ±127.
+TILE Ints dot_bytes(Ints sums, Ints weights, Ints inputs) {
+    return dot_nibbles(sums, weights ^ (int32_t)0x80808080, inputs);
+}
+
+// The first or second of each lane's two scales, as `add_scaled` takes it.
+TILE Ints load_scales(const int8_t (*pairs)[2], int which) {
+    Ints both = __builtin_convertvector(*(const Shorts *)pairs, Ints);
+    return (which ? both >> 8 : both << 24 >> 24) & 0xFFFF;
+}
+
+// totals + sums * scales. A sum fits the low 16 bits of its lane, and the rest are ignored.
+TILE Ints add_scaled(Ints totals, Ints sums, Ints scales) {
+    return (Ints)VNNI(dpwssd)((Register)totals, (Register)sums, (Register)scales);
+}
+
+#else
+
+enum { BYTE_OFFSET = 0 };
+
+// A lane holds two 16-bit sums. Each can take eight steps: 8 * 2 * 15 * 127 < 2^15.
+TILE Ints dot_nibbles(Ints sums, Ints nibbles, Ints inputs) {
+    // As an intrinsic, the compiler would regroup these sums and run out of registers.
+    Register products = _mm256_maddubs_epi16((Register)nibbles, (Register)inputs);
+    __asm__("vpaddw %1, %0, %0" : "+x"(sums) : "x"(products));
+    return sums;
+}
+
+// Two products of 255 and 127 would saturate, so the weights' signs go over to the inputs.
+TILE Ints dot_bytes(Ints sums, Ints weights, Ints inputs) {
+    Register pairs = _mm256_maddubs_epi16(_mm256_abs_epi8((Register)weights),
+                                          _mm256_sign_epi8((Register)inputs, (Register)weights));
+    Register products = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+    __asm__("vpaddd %1, %0, %0" : "+x"(sums) : "x"(products));
+    return sums;
+}
+
+TILE Ints load_scales(const int8_t (*pairs)[2], int which) {
+    Register both = _mm256_cvtepi8_epi16(_mm_load_si128((const __m128i *)pairs));
+    Ints twice = (Ints){0, 1, 2, 3, 0, 1, 2, 3} * 0x04040404 + (which ? 0x03020302 : 0x01000100);
+    return (Ints)_mm256_shuffle_epi8(both, (Register)twice);
+}
+
+TILE Ints add_scaled(Ints totals, Ints sums, Ints scales) {
+    return totals + (Ints)_mm256_madd_epi16((Register)sums, (Register)scales);
+}
+
+#endif
