@@ -24,7 +24,7 @@ def unpack(matrix, build):
             levels = torch.stack([quads % 16, quads // 16], dim=2).flatten(1, 2).float() - 8
             scales = scales.view(torch.int8).view(groups, panel, 2).repeat_interleave(32, dim=2)
         else:
-            levels, scales = quads.view(torch.int8).float(), scales.view(torch.int16)[..., None]
+            levels, scales = quads.float() - 128, scales.view(torch.int16)[..., None]
         rows.append((levels.transpose(1, 2).flatten(2) * scales).transpose(0, 1))
     mixed = torch.cat(rows)[: shape.outputs] * matrix.units[: shape.outputs, None, None]
     weights = (mixed @ hadamard(build.group)).flatten(1)[:, : shape.inputs]

@@ -13,6 +13,7 @@ enum {
     PANEL = 2 * DOT_LANES, // outputs whose weights are interleaved
     QUADS = GROUP / 4,
     NIBBLE_OFFSET = 8,
+    BYTE_OFFSET = 128,
 };
 
 // A panel's weights for one group, at 4.25 bits each: unit * scale * (nibble - NIBBLE_OFFSET).
@@ -21,10 +22,10 @@ typedef struct {
     uint8_t nibbles[QUADS / 2][PANEL][4]; // an even quad in the low bits, the next in the high
 } NibbleBlock;
 
-// The same at 8.25 bits: unit * scale * byte.
+// The same at 8.25 bits: unit * scale * (byte - BYTE_OFFSET).
 typedef struct {
     int16_t scales[PANEL];
-    int8_t bytes[QUADS][PANEL][4];
+    uint8_t bytes[QUADS][PANEL][4];
 } ByteBlock;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     uint32_t nibble_starts[2]; // For each half, what cancels NIBBLE_OFFSET, in the low 16 bits.
     int32_t byte_start;        // What cancels BYTE_OFFSET.
     float scale;
+    int32_t parts[QUADS][PARTS]; // The values again, as `dot_bytes` takes them.
 } InputGroup;
 
 typedef struct {

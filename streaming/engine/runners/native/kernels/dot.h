@@ -18,7 +18,7 @@ enum { TILE_TOKENS = 5 };
 #else
 #define INSTRUCTIONS "AVX2"
 typedef __m256i Register;
-enum { TILE_TOKENS = 5 };
+enum { TILE_TOKENS = 4 };
 #endif
 
 enum { DOT_LANES = sizeof(Register) / sizeof(int32_t) };
@@ -33,18 +33,22 @@ TILE Ints broadcast(const void *four_bytes) {
     return (Ints){0} + lane;
 }
 
+TILE Ints nibbles_of(Ints bytes, int which) { return bytes >> 4 * which & 0x0F0F0F0F; }
+
 #ifdef VNNI
 
-enum { BYTE_OFFSET = 128 }; // What `dot_bytes` adds to each weight, to make it unsigned.
-
-// sums + nibbles · inputs, for weights of 0 to 15. Only `add_scaled` can read the result.
+// sums + nibbles · inputs. Only `add_scaled` can read the result.
 TILE Ints dot_nibbles(Ints sums, Ints nibbles, Ints inputs) {
     return (Ints)VNNI(dpbusd)((Register)sums, (Register)nibbles, (Register)inputs);
 }
 
-// sums + (weights + BYTE_OFFSET) · inputs, for weights within ±127.
+// A quad of bytes is multiplied in PARTS steps. Each takes a part of the weights and the inputs.
+enum { PARTS = 1 };
+
+TILE Ints weight_part(Ints bytes, int part) { return bytes; }
+TILE int32_t input_part(const int8_t quad[4], int part) { return broadcast(quad)[0]; }
 TILE Ints dot_bytes(Ints sums, Ints weights, Ints inputs) {
-    return dot_nibbles(sums, weights ^ (int32_t)0x80808080, inputs);
+    return dot_nibbles(sums, weights, inputs);
 }
 
 // The first or second of each lane's two scales, as `add_scaled` takes it.
@@ -53,29 +57,36 @@ TILE Ints load_scales(const int8_t (*pairs)[2], int which) {
     return (which ? both >> 8 : both << 24 >> 24) & 0xFFFF;
 }
 
-// totals + sums * scales. A sum fits the low 16 bits of its lane, and the rest are ignored.
+// totals + sums * scales. A sum of nibbles fits the low 16 bits of its lane, which alone are read.
 TILE Ints add_scaled(Ints totals, Ints sums, Ints scales) {
     return (Ints)VNNI(dpwssd)((Register)totals, (Register)sums, (Register)scales);
 }
 
 #else
 
-enum { BYTE_OFFSET = 0 };
-
-// A lane holds two 16-bit sums. Each can take eight steps: 8 * 2 * 15 * 127 < 2^15.
+// A lane holds two 16-bit sums, and eight steps are the most: 8 * 2 * 15 * 127 < 2^15.
 TILE Ints dot_nibbles(Ints sums, Ints nibbles, Ints inputs) {
     // As an intrinsic, the compiler would regroup these sums and run out of registers.
     Register products = _mm256_maddubs_epi16((Register)nibbles, (Register)inputs);
-    __asm__("vpaddw %1, %0, %0" : "+x"(sums) : "x"(products));
+    __asm__ volatile("vpaddw %1, %0, %0" : "+x"(sums) : "x"(products));
     return sums;
 }
 
-// Two products of 255 and 127 would saturate, so the weights' signs go over to the inputs.
+// Bytes would saturate that instruction, so the even ones and the odd ones go as 16 bits.
+enum { PARTS = 2 };
+
+TILE Ints weight_part(Ints bytes, int part) {
+    if (part) return (Ints)_mm256_srli_epi16((Register)bytes, 8);
+    return bytes & 0x00FF00FF;
+}
+
+TILE int32_t input_part(const int8_t quad[4], int part) {
+    return quad[2 + part] * 0x10000 | (uint16_t)quad[part];
+}
+
 TILE Ints dot_bytes(Ints sums, Ints weights, Ints inputs) {
-    Register pairs = _mm256_maddubs_epi16(_mm256_abs_epi8((Register)weights),
-                                          _mm256_sign_epi8((Register)inputs, (Register)weights));
-    Register products = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
-    __asm__("vpaddd %1, %0, %0" : "+x"(sums) : "x"(products));
+    Register products = _mm256_madd_epi16((Register)weights, (Register)inputs);
+    __asm__ volatile("vpaddd %1, %0, %0" : "+x"(sums) : "x"(products));
     return sums;
 }
 

@@ -49,7 +49,8 @@ static void pack_nibbles(const float x[GROUP], float unit, int column, NibbleBlo
 static void pack_bytes(const float x[GROUP], float unit, int column, ByteBlock *block) {
     int8_t bytes[QUADS][4];
     block->scales[column] = lrintf(round_to_bytes(x, GROUP, (int8_t *)bytes) / unit);
-    for (int quad = 0; quad < QUADS; quad++) memcpy(block->bytes[quad][column], bytes[quad], 4);
+    for (int quad = 0; quad < QUADS; quad++)
+        for (int i = 0; i < 4; i++) block->bytes[quad][column][i] = bytes[quad][i] + BYTE_OFFSET;
 }
 
 // Pack weights[inputs] as row `output`.

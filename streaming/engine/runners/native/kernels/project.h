@@ -28,23 +28,24 @@ static void prepare_input(const Projection *p, float eps, const float *x, InputG
             column->nibble_starts[half] = (uint16_t)(-NIBBLE_OFFSET * sums[half]);
         }
         column->byte_start = -BYTE_OFFSET * (sums[0] + sums[1]);
+        for (int quad = 0; quad < QUADS; quad++)
+            for (int part = 0; part < PARTS; part++)
+                column->parts[quad][part] = input_part(column->values[quad], part);
     }
 }
 
 // totals[tokens, PANEL] += x[tokens] · block
 TILE void multiply_nibbles(const NibbleBlock *block, const InputGroup *x, int tokens,
                            Totals totals[][2]) {
-    Ints scaled[TILE_TOKENS][2] = {0};
+    Ints whole[TILE_TOKENS][2] = {0}, sums[TILE_TOKENS][2];
 #pragma GCC unroll 2
     for (int half = 0; half < 2; half++) {
-        Ints sums[TILE_TOKENS][2];
         for (int t = 0; t < tokens; t++)
             sums[t][0] = sums[t][1] = broadcast(&x[t].nibble_starts[half]);
 #pragma GCC unroll 8
         for (int quad = half * QUADS / 2; quad < (half + 1) * QUADS / 2; quad++) {
             const Ints *pair = (const Ints *)block->nibbles[quad / 2];
-            Ints left = pair[0] >> quad % 2 * 4 & 0x0F0F0F0F;
-            Ints right = pair[1] >> quad % 2 * 4 & 0x0F0F0F0F;
+            Ints left = nibbles_of(pair[0], quad % 2), right = nibbles_of(pair[1], quad % 2);
             for (int t = 0; t < tokens; t++) {
                 Ints inputs = broadcast(x[t].values[quad]);
                 sums[t][0] = dot_nibbles(sums[t][0], left, inputs);
@@ -54,28 +55,32 @@ TILE void multiply_nibbles(const NibbleBlock *block, const InputGroup *x, int to
         for (int v = 0; v < 2; v++) {
             Ints scales = load_scales(block->scales + v * DOT_LANES, half);
             for (int t = 0; t < tokens; t++)
-                scaled[t][v] = add_scaled(scaled[t][v], sums[t][v], scales);
+                whole[t][v] = add_scaled(whole[t][v], sums[t][v], scales);
         }
     }
     for (int t = 0; t < tokens; t++)
         for (int v = 0; v < 2; v++)
-            totals[t][v] += __builtin_convertvector(scaled[t][v], Totals) * x[t].scale;
+            totals[t][v] += __builtin_convertvector(whole[t][v], Totals) * x[t].scale;
 }
 
 TILE void multiply_bytes(const ByteBlock *block, const InputGroup *x, int tokens,
                          Totals totals[][2]) {
     Ints sums[TILE_TOKENS][2];
     for (int t = 0; t < tokens; t++) sums[t][0] = sums[t][1] = broadcast(&x[t].byte_start);
-#pragma GCC unroll 16
-    for (int quad = 0; quad < QUADS; quad++)
-        for (int v = 0; v < 2; v++) {
-            Ints weights = ((const Ints *)block->bytes[quad])[v];
-            for (int t = 0; t < tokens; t++)
-                sums[t][v] = dot_bytes(sums[t][v], weights, broadcast(x[t].values[quad]));
+#pragma GCC unroll 32
+    for (int step = 0; step < QUADS * PARTS; step++) {
+        int quad = step / PARTS, part = step % PARTS;
+        const Ints *pair = (const Ints *)block->bytes[quad];
+        Ints left = weight_part(pair[0], part), right = weight_part(pair[1], part);
+        for (int t = 0; t < tokens; t++) {
+            Ints inputs = broadcast(&x[t].parts[quad][part]);
+            sums[t][0] = dot_bytes(sums[t][0], left, inputs);
+            sums[t][1] = dot_bytes(sums[t][1], right, inputs);
         }
+    }
     for (int v = 0; v < 2; v++) {
-        Ints whole = __builtin_convertvector(((const Shorts *)block->scales)[v], Ints);
-        Totals scales = __builtin_convertvector(whole, Totals);
+        Ints steps = __builtin_convertvector(((const Shorts *)block->scales)[v], Ints);
+        Totals scales = __builtin_convertvector(steps, Totals);
         for (int t = 0; t < tokens; t++)
             totals[t][v] += __builtin_convertvector(sums[t][v], Totals) * (scales * x[t].scale);
     }
