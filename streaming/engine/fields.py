@@ -21,6 +21,7 @@ from torch import Tensor
 from transformers import LogitsProcessor
 
 from streaming.context.vocabulary import Tokens, Vocabulary
+from streaming.engine.transfer import upload
 from streaming.errors import LongplayError
 from streaming.story.status import (
     NOT_IN_A_LINE,
@@ -53,7 +54,7 @@ class GrammarProcessor(LogitsProcessor):
         rows = [tuple(row) for row in input_ids.tolist()]
         self._rows = {row: self._matcher_after(row) for row in rows}
         masks = [allowed(self._rows[row], scores.shape[1]) for row in rows]
-        return scores.clamp(min=_FLOOR).where(torch.stack(masks).to(scores.device), -torch.inf)
+        return scores.clamp(min=_FLOOR).where(upload(torch.stack(masks), scores.device), -torch.inf)
 
     def matcher(self) -> LLMatcher:
         """A cursor at the start of the grammar, for a loop that feeds the model itself."""

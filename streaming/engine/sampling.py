@@ -1,26 +1,24 @@
 """Choosing the next token.
 
-Only a shortlist of the logits leaves the device, in one copy, and every sampler then works on
-that. Random numbers are a hash of the seed and the step, so a reply can resume on any replica.
+Only a shortlist of each text's logits leaves the device, all in one copy, and the samplers work on
+those. Random numbers are a hash of the seed and the step, so a reply can resume on any replica.
 """
 
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
-import torch
 from torch import Tensor
-from transformers import RepetitionPenaltyLogitsProcessor
 
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine import warpers
 from streaming.engine.penalties import count_penalties, dry_penalties, recent
-from streaming.engine.shortlist import Places, Scores, Shortlist, shortlist
+from streaming.engine.shortlist import Places, Scores, Search, Shortlist, shortlists
+from streaming.errors import LongplayError
 from streaming.parameters import Parameters
 
 MU_LIMIT = 256.0  # Keeps 2 ** mu finite however long a reply stays too predictable.
@@ -30,6 +28,12 @@ MU_LIMIT = 256.0  # Keeps 2 ** mu finite however long a reply stays too predicta
 class Choice:
     token: int
     logprob: float  # Under the model's own distribution, before any penalty or sampler.
+
+
+@dataclass(frozen=True)
+class Penalties:
+    amounts: Mapping[int, float]  # What to take off each token's logit.
+    repeated: set[int]  # The tokens that `repetition_penalty` scales.
 
 
 class Sampler:
@@ -51,8 +55,7 @@ class Sampler:
         self._size = vocabulary.size
         self._seed = seed
         self._ends = list(end_tokens)
-        self._banned = list(banned)
-        self._banned_on_device: Tensor | None = None
+        self._banned = np.array(list(banned), np.intp)
         self._history = list(history)
         breakers = [breaker.encode() for breaker in options.dry_sequence_breakers]
         self._breaks = cache(lambda t: any(b in vocabulary.bytes_of([t]) for b in breakers))
@@ -60,43 +63,47 @@ class Sampler:
     def __call__(
         self, logits: Tensor, written: Sequence[int], unwanted: Collection[int] = ()
     ) -> Choice:
-        """Choose what follows `written` from `logits` [vocabulary], avoiding `unwanted`."""
+        """`sample` for this text alone."""
+        [choice] = sample([Draw(self, logits, written, unwanted)])
+        if isinstance(choice, LongplayError):
+            raise choice
+        return choice
+
+    def penalties(self, written: Sequence[int], unwanted: Collection[int]) -> Penalties:
         options = self._options
         history = [*self._history, *written]
-        penalties: Counter[int] = Counter()
-        penalties.update(count_penalties(history, options))
-        penalties.update(dry_penalties(history, options, self._breaks))
-        penalties.update(dict.fromkeys(unwanted, 1e30))
-        repeated = set(recent(history, options.repeat_last_n))
-        if options.repetition_penalty == 1:
-            repeated.clear()
+        amounts: Counter[int] = Counter()
+        amounts.update(count_penalties(history, options))
+        amounts.update(dry_penalties(history, options, self._breaks))
+        amounts.update(dict.fromkeys(unwanted, 1e30))
+        scales = options.repetition_penalty != 1
+        return Penalties(amounts, set(recent(history, options.repeat_last_n) if scales else ()))
 
+    def search(self, logits: Tensor, penalties: Penalties) -> Search:
+        """Which of `logits` the host needs, whatever they turn out to be."""
+        options, amounts = self._options, penalties.amounts
+        logits = logits[: self._size]  # Models pad their output past the tokenizer.
         wanted = 1 if options.greedy else 0 if options.mirostat else options.top_k
-        lifts = options.repetition_penalty < 1 or any(value < 0 for value in penalties.values())
+        lifts = options.repetition_penalty < 1 or any(value < 0 for value in amounts.values())
         # Penalties only lower tokens, so the best k after them are among this many before.
-        count = wanted + len(repeated | penalties.keys()) if wanted and not lifts else self._size
-        listed = self._shortlist(logits, count)
+        lowered = len(penalties.repeated | amounts.keys())
+        count = wanted + lowered if wanted and not lifts else self._size
+        return Search(logits, self._banned[self._banned < logits.shape[0]], count)
 
-        scores = self._penalise(listed, repeated, penalties)
-        pick = scores.argmax() if options.greedy else self._draw(scores, listed.ids, len(written))
+    def choose(self, listed: Shortlist, penalties: Penalties, step: int) -> Choice:
+        scores = self._penalise(listed, penalties)
+        pick = scores.argmax() if self._options.greedy else self._draw(scores, listed.ids, step)
         return Choice(int(listed.ids[pick]), float(listed.logits[pick]) - listed.total)
 
-    def _shortlist(self, logits: Tensor, count: int) -> Shortlist:
-        logits = logits[: self._size]  # Models pad their output past the tokenizer.
-        if self._banned_on_device is None:
-            banned = [token for token in self._banned if token < len(logits)]
-            self._banned_on_device = torch.tensor(banned, dtype=torch.long, device=logits.device)
-        return shortlist(logits, self._banned_on_device, count)
-
-    def _penalise(self, listed: Shortlist, repeated: set[int], penalties: Counter[int]) -> Scores:
+    def _penalise(self, listed: Shortlist, penalties: Penalties) -> Scores:
         scores = listed.logits.copy()
-        if repeated:
-            places = torch.from_numpy(listed.find(list(repeated)))
-            penalise: Any = RepetitionPenaltyLogitsProcessor(self._options.repetition_penalty)
-            scores = penalise(places[None], torch.from_numpy(scores[None])).numpy()[0]
-        if penalties:
-            found = listed.find(list(penalties))
-            scores[found] -= [penalties[token] for token in listed.ids[found].tolist()]
+        if penalties.repeated:  # As in CTRL (Keskar et al., arXiv 1909.05858), for either sign.
+            found, factor = listed.find(list(penalties.repeated)), self._options.repetition_penalty
+            before = scores[found]
+            scores[found] = np.where(before < 0, before * factor, before / factor)
+        if penalties.amounts:
+            found = listed.find(list(penalties.amounts))
+            scores[found] -= [penalties.amounts[token] for token in listed.ids[found].tolist()]
         return scores
 
     def _draw(self, scores: Scores, ids: Places, step: int) -> int:
@@ -127,3 +134,36 @@ class Sampler:
     def _uniform(self, step: int, purpose: str) -> float:
         digest = hashlib.sha256(f"{self._seed}/{step}/{purpose}".encode()).digest()
         return int.from_bytes(digest[:6]) / 2**48
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Asks `sampler` what follows `written`, from `logits` [vocabulary], avoiding `unwanted`."""
+
+    sampler: Sampler
+    logits: Tensor
+    written: Sequence[int]
+    unwanted: Collection[int] = ()
+
+
+def sample(draws: Sequence[Draw]) -> list[Choice | LongplayError]:
+    """The choice for each of a pass's draws, or the error that ends that text and no other.
+
+    The penalties need no logits, so they are worked out while a GPU is still running the pass.
+    """
+    pending = [(draw, draw.sampler.penalties(draw.written, draw.unwanted)) for draw in draws]
+    found = shortlists([draw.sampler.search(draw.logits, penalties) for draw, penalties in pending])
+    return [
+        draw.sampler.choose(listed, penalties, len(draw.written))
+        if math.isfinite(listed.total)
+        else broken_logits()
+        for (draw, penalties), listed in zip(pending, found, strict=True)
+    ]
+
+
+def broken_logits() -> LongplayError:
+    return LongplayError(
+        "nan_logits",
+        "the model gave NaN or infinite logits; if dtype is float16, set it to bfloat16 "
+        "(on a GPU, an L4 or newer) or choose another model",
+    )

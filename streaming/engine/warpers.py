@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import MinPLogitsWarper, TopPLogitsWarper, TypicalLogitsWarper
+from transformers import TopPLogitsWarper, TypicalLogitsWarper
 
 from streaming.engine.shortlist import Places, Scores, at_least
 from streaming.parameters import Sampling
@@ -30,7 +30,7 @@ def narrow(scores: Scores, options: Sampling) -> Places:
     if top_p < 1:
         kept = kept[_warp(scores[kept], TopPLogitsWarper(top_p))]
     if options.min_p > 0:
-        kept = kept[_warp(scores[kept], MinPLogitsWarper(options.min_p))]
+        kept = kept[at_least(scores[kept], _min_p_floor(scores[kept], options.min_p))]
     return kept
 
 
@@ -88,13 +88,18 @@ def chances(scores: Scores, temperature: float = 1.0) -> NDArray[np.float64]:
 
 def _within_reach(scores: Scores, top_p: float, min_p: float) -> tuple[Places, float]:
     """Drop unsorted what top-p and min-p are sure to, and give the share of probability left."""
-    floor = float(scores.max()) + math.log(min_p) if min_p else -math.inf
+    floor = _min_p_floor(scores, min_p)
     if top_p == 1:
         return at_least(scores, floor), 1.0
     total = float(torch.from_numpy(scores).logsumexp(0))
     # Tokens this unlikely, even if all were, would add up to less than top-p leaves out.
     kept = at_least(scores, max(floor, total + math.log((1 - top_p) / len(scores))))
     return kept, min(1.0, float(np.exp(scores[kept] - total).sum()))
+
+
+def _min_p_floor(scores: Scores, min_p: float) -> float:
+    """The score of a token with `min_p` of the best one's probability."""
+    return float(scores.max()) + math.log(min_p) if min_p else -math.inf
 
 
 def _warp(scores: Scores, warper: Any) -> Places:

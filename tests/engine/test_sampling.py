@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import product
 
 import pytest
 import torch
@@ -9,15 +10,19 @@ from transformers import MinPLogitsWarper, TopPLogitsWarper
 
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine import warpers
+from streaming.engine.fields import json_processor
 from streaming.engine.penalties import count_penalties, dry_penalties
-from streaming.engine.sampling import Sampler
-from streaming.engine.shortlist import shortlist
+from streaming.engine.sampling import Draw, Sampler, sample
+from streaming.engine.shortlist import Search, shortlists
+from streaming.engine.transfer import upload
 from streaming.errors import LongplayError
 from streaming.parameters import Parameters
+from tests.engine.runners.helpers import device_waits
 from tests.tiny import tiny_tokenizer
 
 VOCABULARY = Vocabulary(tiny_tokenizer())
 A, B, C, D, E = LETTERS = [VOCABULARY.encode(letter)[0] for letter in "ABCDE"]
+DEVICES = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
 PLAIN = {"temperature": 1, "top_k": 0, "min_p": 0, "dry_multiplier": 0, "repetition_penalty": 1}
 
 
@@ -155,7 +160,7 @@ def test_searching_by_blocks_finds_the_best_tokens_and_leaves_the_logits_alone(s
     logits = torch.randn(size, generator=torch.Generator().manual_seed(count))
     logits[-20:] += 3  # Many of the best share the last block.
     before, banned = logits.clone(), logits.topk(3).indices
-    listed = shortlist(logits, banned, count)
+    [listed] = shortlists([Search(logits, banned.numpy(), count)])
     ids = listed.ids[listed.logits > -math.inf].tolist()
     assert len(ids) >= count
     assert ids == sorted(ids)
@@ -173,11 +178,64 @@ def test_cutting_before_sorting_keeps_what_the_plain_filters_do(spread, top_p, m
     assert kept.tolist() == wanted[0].isfinite().nonzero()[:, 0].tolist()
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+@DEVICES
+def test_searches_of_any_sizes_can_share_a_batch(device):
+    dice, searches = torch.Generator().manual_seed(0), []
+    for size, count in product((9000, 20_001), (1, 40, 41, 60, 130, 500)):
+        logits = torch.randn(size, generator=dice)
+        searches.append(Search(logits.to(device), logits.topk(count % 3).indices.numpy(), count))
+    for search, listed in zip(searches, shortlists(searches), strict=True):
+        logits = search.logits.cpu()
+        best = logits.topk(len(search.banned) + search.count).indices[len(search.banned) :]
+        assert listed.logits[listed.find(best.tolist())].tolist() == logits[best].tolist()
+        assert listed.logits.max() == logits[best[0]]
+        assert listed.total == pytest.approx(float(logits.logsumexp(0)))
+
+
+def crowd(device, step):
+    """Texts that differ in their settings, seeds, histories and masks."""
+    settings = [
+        {"temperature": 0},
+        {"top_k": 3, "presence_penalty": 2},
+        {"top_k": 2, "repetition_penalty": 1.5},
+        {"top_p": 0.9, "dry_multiplier": 2},
+        {"mirostat": 2},
+        {"top_k": 3, "banned": range(400)},
+    ]
+    dice, draws = torch.Generator().manual_seed(step), []
+    for seed, options in enumerate(settings):
+        logits = 3 * torch.randn(512, generator=dice)
+        history = logits.topk(2).indices.tolist() * 3
+        choose = sampler(seed, history=history, **options)
+        draws.append(Draw(choose, upload(logits, torch.device(device)), [E] * step, history[:1]))
+    mask = json_processor(VOCABULARY, {"type": "integer"})
+    masked = mask(torch.zeros(1, 0, dtype=torch.long), draws[0].logits[None])[0]
+    return [*draws, Draw(sampler(top_k=4), masked, [])]
+
+
+@DEVICES
+@pytest.mark.parametrize("step", range(5))
+def test_each_text_of_a_batch_gets_the_token_that_it_would_get_alone(device, step):
+    together, alone = sample(crowd(device, step)), [sample([d])[0] for d in crowd("cpu", step)]
+    assert [choice.token for choice in together] == [choice.token for choice in alone]
+    wanted = pytest.approx([choice.logprob for choice in alone], abs=1e-5 * (device == "cuda"))
+    assert [choice.logprob for choice in together] == wanted
+
+
+@pytest.mark.cuda
+def test_a_batch_waits_for_the_device_once():
+    with device_waits() as waits:
+        sample(crowd("cuda", 0))
+    assert len(waits) == 1
+
+
+@DEVICES
 @pytest.mark.parametrize("value", [math.nan, math.inf])
-def test_broken_logits_are_an_error_and_not_a_crash(value, device):
+@pytest.mark.parametrize("top_k", [0, 5])
+def test_broken_logits_are_an_error_for_their_own_text_alone(device, value, top_k):
     logits = logits_for([0.5, 0.5]).to(device)
-    choose = sampler(top_k=5)
-    with pytest.raises(LongplayError, match=r"^nan_logits"):
-        choose(logits.index_fill(0, torch.tensor([9], device=device), value), [])
-    assert choose(logits, []).token in (A, B)
+    broken = logits.index_fill(0, torch.tensor([9], device=device), value)
+    error, choice = sample([Draw(sampler(top_k=top_k), row, []) for row in (broken, logits)])
+    assert isinstance(error, LongplayError)
+    assert error.code == "nan_logits"
+    assert choice.token in (A, B)

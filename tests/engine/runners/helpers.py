@@ -2,6 +2,8 @@
 
 import random
 import shutil
+import warnings
+from contextlib import contextmanager
 
 import pytest
 import torch
@@ -70,3 +72,17 @@ def error(got, wanted):
     """The worst row's relative error."""
     assert (got.shape, got.dtype) == (wanted.shape, torch.float32)
     return ((got - wanted).norm(dim=1) / wanted.norm(dim=1)).max().item()
+
+
+@contextmanager
+def device_waits():
+    """Afterwards the list has an entry for each time that any thread waited for the GPU."""
+    waits = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        torch.cuda.set_sync_debug_mode("warn")
+        try:
+            yield waits
+        finally:
+            torch.cuda.set_sync_debug_mode("default")
+    waits += [each for each in caught if "called a synchronizing" in str(each.message)]
