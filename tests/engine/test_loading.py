@@ -1,9 +1,12 @@
 import json
+import re
 import shutil
+from types import SimpleNamespace
 
 import pytest
 import torch
 
+from streaming.engine.checks import overflow_advice
 from streaming.engine.loading import build_engine, load_engine
 from streaming.errors import LongplayError
 from streaming.settings import Settings
@@ -45,6 +48,24 @@ def test_a_model_that_overflows_is_refused():
     model.lm_head.weight.data.fill_(6e4)
     with pytest.raises(LongplayError, match=r"^nan_logits: .*float16"):
         engine_for(model)
+
+
+def test_a_model_that_overflows_only_at_its_templates_tokens_is_refused():
+    model = tiny_model(dtype=torch.float16)
+    opens_a_turn = tiny_tokenizer().convert_tokens_to_ids("<|im_start|>")
+    model.model.embed_tokens.weight.data[opens_a_turn] = torch.inf
+    with pytest.raises(LongplayError, match=r"^nan_logits: .*float16; set dtype to float32"):
+        engine_for(model)
+
+
+@pytest.mark.parametrize(
+    ("generation", "parameters", "advice"),
+    [(8, 4e9, "^set dtype to bfloat16"), (7, 1e9, "^set dtype to float32"), (7, 4e9, "newer GPU")],
+)
+def test_the_advice_on_overflow_fits_a_16_gb_gpu(generation, parameters, advice, monkeypatch):
+    gpu = SimpleNamespace(major=generation, total_memory=16e9)
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda device: gpu)
+    assert re.search(advice, overflow_advice(torch.device("cuda"), torch.float16, parameters))
 
 
 def test_every_end_token_counts():
