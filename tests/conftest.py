@@ -4,6 +4,7 @@ import pytest
 import torch
 from hypothesis import settings as hypothesis_settings
 
+from tests.engine.runners.kinds import KINDS
 from tests.tiny import save_tiny, tiny_model, tiny_tokenizer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -19,6 +20,12 @@ def pytest_configure():
 def pytest_runtest_setup(item):
     if item.get_closest_marker("cuda") and not torch.cuda.is_available():
         pytest.skip("needs a CUDA device")
+
+
+@pytest.fixture(scope="session", params=KINDS)
+def kind(request):
+    """Each runner in turn."""
+    return request.param
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """A `DynamicCache` that is allocated once, written in place, and can lose spans from its middle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -8,6 +9,9 @@ from torch import Tensor
 from transformers import DynamicCache
 
 from streaming.engine.rotary import Rotary
+
+# Keys that move in one step. A GPU wants few launches, and a CPU copies that stay in its caches.
+_GPU_STEP_BYTES, _CPU_STEP_BYTES = 2**25, 2**19
 
 
 class StreamingCache(DynamicCache):
@@ -22,7 +26,7 @@ class StreamingCache(DynamicCache):
     ) -> None:
         super().__init__()
         self.rotary = rotary
-        # [layers, kv_heads, capacity, head_dim]. Zeros, since a masked NaN still spreads.
+        # [layers, kv_heads, capacity, head_dim]. No runner reads past the tokens it wrote.
         self.key_store = torch.zeros(*shape, dtype=dtype, device=device)
         self.value_store = torch.zeros_like(self.key_store)
         self.length = 0  # Moved by the runner, once every layer has been written.
@@ -63,11 +67,20 @@ class StreamingCache(DynamicCache):
                 continue
             if self.rotary is None:
                 raise ValueError("this model's keys cannot be moved")
-            # A layer at a time, so the copies stay small. Old and new places may overlap.
-            for layer, turn in enumerate(self.rotary.turns(shift)):
-                self.key_store[layer, :, new] = turn(source.key_store[layer, :, old])
-                self.value_store[layer, :, new] = source.value_store[layer, :, old].clone()
+            turns = self.rotary.turns(shift)
+            for layers in self._steps(turns, len(kept)):  # Old and new places may overlap.
+                turn = turns[layers.start]
+                self.key_store[layers, :, new] = turn(source.key_store[layers, :, old])
+                self.value_store[layers, :, new] = source.value_store[layers, :, old].clone()
         self.length = position
+
+    def _steps(self, turns: Sequence[object], tokens: int) -> Iterator[slice]:
+        """Runs of layers that turn alike, each as long as one step allows."""
+        step_bytes = _GPU_STEP_BYTES if self.key_store.is_cuda else _CPU_STEP_BYTES
+        most = max(1, step_bytes // max(1, self.key_store[0, :, :tokens].nbytes))
+        for _, run in groupby(range(len(turns)), lambda layer: (turns[layer], layer // most)):
+            layers = list(run)
+            yield slice(layers[0], layers[-1] + 1)
 
     # What a transformers model calls.
 

@@ -8,9 +8,9 @@ from typing import TypeVar
 import torch
 from torch import Tensor
 
-from streaming.engine.runners.base import ModelRunner
+from streaming.engine.runners.base import Forward, ModelRunner
+from streaming.engine.runners.cuda.graphs import CudaRecorder
 from streaming.engine.runners.eager import TorchRunner
-from streaming.engine.runners.graphs import CudaRecorder, GraphRunner
 from streaming.engine.runners.native.runner import NativeRunner
 from streaming.engine.runners.network import UnsupportedError, read_network
 from streaming.engine.runners.reference import TransformersRunner
@@ -26,7 +26,7 @@ T = TypeVar("T", bound=ModelRunner)
 
 
 def choose_runner(reference: TransformersRunner, window: int, fast: str) -> ModelRunner:
-    """Choose the fastest runner that `fast` ("auto", "exact" or "off") allows and that works here."""
+    """The fastest runner that `fast` ("auto", "exact" or "off") allows and that works here."""
     if fast == "off":
         return reference
     model, rounding = reference.model, TOLERANCES[reference.model.dtype]
@@ -47,12 +47,16 @@ def choose_runner(reference: TransformersRunner, window: int, fast: str) -> Mode
         return reference
     faster: ModelRunner | None = None
     if runner.device.type == "cuda":
-        faster = checked(
-            "The graph", lambda: GraphRunner(runner, CudaRecorder(runner.device)), rounding
-        )
+        faster = checked("The CUDA runner", lambda: _graph_runner(runner), rounding)
     elif runner.device.type == "cpu" and fast == "auto":
         faster = checked("The int8 runner", lambda: NativeRunner(runner.network), INT8_TOLERANCE)
     return faster or runner
+
+
+def _graph_runner(eager: TorchRunner) -> ModelRunner:
+    from streaming.engine.runners.cuda.runner import GraphRunner  # Triton may be missing.
+
+    return GraphRunner(eager, CudaRecorder(eager.device))
 
 
 def _require_agreement(runner: T, expected: Tensor, tolerance: float) -> T:
@@ -63,7 +67,7 @@ def _require_agreement(runner: T, expected: Tensor, tolerance: float) -> T:
 
 
 def _probe(runner: ModelRunner, vocabulary: int) -> Tensor:
-    """Logits from each kind of read: a batch, a tree, and single tokens."""
+    """Logits from each kind of read: a run of tokens, a tree, single tokens, and a crowd."""
     tokens = [(index * 97 + 261) % vocabulary for index in range(PROBE_TOKENS)]
     cache = runner.new_cache(PROBE_TOKENS)
     reads = [
@@ -71,5 +75,10 @@ def _probe(runner: ModelRunner, vocabulary: int) -> Tensor:
         runner.forward_one(cache, tokens[-3:], rows=(1, 2), parents=(-1, 0, 0)),
         *(runner.forward_one(cache, [token]) for token in tokens[-3:]),
     ]
+    # On a GPU, enough chats for the larger tiles of a long pass. Each has a depth of its own.
+    chats = 12 if runner.device.type == "cuda" else 2
+    crowd = [runner.new_cache(PROBE_TOKENS) for _ in range(chats)]
+    reads += runner.forward([Forward(own, tokens[: 2 + n]) for n, own in enumerate(crowd)])
+    reads += runner.forward([Forward(own, [tokens[-n]]) for n, own in enumerate(crowd)])
     logits = torch.cat(reads)
     return logits - logits.mean(dim=1, keepdim=True)

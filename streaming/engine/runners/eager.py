@@ -8,9 +8,12 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from streaming.engine.cache import StreamingCache
-from streaming.engine.runners.base import Forward, ModelRunner, advance, ancestry, require_valid
-from streaming.engine.runners.fusing import FusedProjection, fuse
+from streaming.engine.runners.attention import CacheAttention
+from streaming.engine.runners.base import Forward, ModelRunner, advance, require_valid
+from streaming.engine.runners.fusing import FusedLayer, Matrix, fuse_layers, norm_of
 from streaming.engine.runners.network import Network
+from streaming.engine.runners.tree import depths
+from streaming.engine.transfer import upload_indices
 
 # All but cuDNN, which plans anew for each length.
 _BACKENDS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
@@ -19,12 +22,12 @@ _NORM_WIDENS = bool(functional.rms_norm(torch.tensor([1e3], dtype=torch.float16)
 
 
 class TorchRunner(ModelRunner):
-    """Fuses projections, never repeats keys for grouped heads, and writes the cache in place."""
+    """The tokens of a batch share every matrix product. Only attention goes cache by cache."""
 
     def __init__(self, network: Network) -> None:
-        self.network = network
-        self._fused = [tuple(map(fuse, layer.projections)) for layer in network.layers]
-        self.head = fuse(network.head)
+        self.network, self.layers = network, fuse_layers(network.layers)
+        [head] = network.head.linears
+        self._head = Matrix(head.weight, head.bias)
         shape = network.geometry
         self.device, self.dtype = network.embedding.device, network.embedding.dtype
         # A rotation is x * cos + x[partner] * sin, with channels past rotary_dim left as they are.
@@ -35,87 +38,74 @@ class TorchRunner(ModelRunner):
         self._sin = functional.pad(shape.sin, (0, rest))
         self._sin[:, :half] *= -1
         self.can_splice, self.token_bytes = True, self.new_cache(1).nbytes
-        self.token_budget = 512 if self.device.type == "cuda" else 64
+        self.token_budget = 1024 if self.device.type == "cuda" else 64
 
     def new_cache(self, capacity: int) -> StreamingCache:
-        shape = self.network.geometry.cache_shape(len(self.network.layers), capacity)
+        shape = self.network.geometry.cache_shape(len(self.layers), capacity)
         return StreamingCache(shape, self.dtype, self.device, self.network.rotary)
 
     @torch.inference_mode()
     def forward(self, batch: Sequence[Forward]) -> list[Tensor]:
-        require_valid(batch, len(self._cos))
-        logits = [self._run(item) for item in batch]
+        self.require_runnable(batch)
+        with sdpa_kernel(_BACKENDS):
+            logits = self.logits(self._run_layers(batch), batch)
         advance(batch)
         return logits
 
-    def _run(self, item: Forward) -> Tensor:
-        cache, tokens, rows, parents = item.cache, item.tokens, item.rows, item.parents
-        count, start = len(tokens), cache.length
-        sees = torch.ones(count, count).tril().bool() if parents is None else ancestry(parents)
-        visible = functional.pad(sees.to(self.device), (start, 0), value=True)
-        hidden = self.run_layers(
-            cache,
-            torch.tensor(tokens, device=self.device),
-            torch.arange(start, start + count, device=self.device),
-            visible,
-        )
-        return self.logits(hidden[list(rows)])
+    def require_runnable(self, batch: Sequence[Forward]) -> None:
+        """On a GPU, one bad index or address ends every chat's use of the device."""
+        require_valid(batch, len(self._cos))
+        for item in batch:
+            store = item.cache.key_store
+            shape = self.network.geometry.cache_shape(len(self.layers), item.cache.capacity)
+            if (store.shape, store.dtype, store.device) != (shape, self.dtype, self.device):
+                raise ValueError("the cache was made by another runner")
+            if min(item.tokens) < 0 or max(item.tokens) >= self.network.embedding.shape[0]:
+                raise ValueError("a token is not in the model's vocabulary")
 
-    def run_layers(
-        self, cache: StreamingCache, tokens: Tensor, slots: Tensor, visible: Tensor
-    ) -> Tensor:
-        """Write `tokens` [n] to `slots` [n], and return their last hidden states [n, hidden].
+    def logits(self, hidden: Tensor, batch: Sequence[Forward]) -> list[Tensor]:
+        """What `batch` asks for, from the last hidden states of all its tokens [n, hidden]."""
+        rows, first = list[int](), 0
+        for item in batch:
+            rows += [first + row % len(item.tokens) for row in item.rows]
+            first += len(item.tokens)
+        picked = hidden.index_select(0, upload_indices(rows, self.device))
+        logits = self._head(self._normalise(picked, norm_of(self.network.head))).float()
+        return list(logits.split([len(item.rows) for item in batch]))
 
-        `visible` [n, span] marks the slots that each token sees, and so gives its position. No
-        shape depends on a value and nothing waits for the device, so this can be a CUDA graph.
-        """
-        shape, span = self.network.geometry, visible.shape[1]
-        positions = visible.sum(1) - 1
+    def _run_layers(self, batch: Sequence[Forward]) -> Tensor:
+        shape = self.network.geometry
+        tokens = upload_indices([token for item in batch for token in item.tokens], self.device)
+        places = [item.cache.length + depth for item in batch for depth in depths(item)]
+        positions = upload_indices(places, self.device)
         cos, sin = self._cos[positions, None], self._sin[positions, None]  # [n, 1, head_dim]
-        mask = torch.full_like(visible, -torch.inf, dtype=self.dtype).masked_fill_(visible, 0)
-        mask = mask.repeat(shape.heads // shape.kv_heads, 1)[None, None]  # [1, 1, group * n, span]
+        counts = [len(item.tokens) for item in batch]
+        attentions = [CacheAttention(item, shape.scale) for item in batch]
 
         hidden = functional.embedding(tokens, self.network.embedding)
-        stores = zip(
-            self.network.layers, self._fused, cache.key_store, cache.value_store, strict=True
-        )
-        with sdpa_kernel(_BACKENDS):
-            for layer, (attention_in, out, gate_up, down), keys, values in stores:
-                qkv = self._project(attention_in, hidden).unflatten(1, (-1, shape.head_dim))
-                qk, new_values = qkv[:, : -shape.kv_heads], qkv[:, -shape.kv_heads :]
-                if layer.head_norm is not None:
-                    qk = self._normalise(qk) * layer.head_norm
-                if layer.rotates:
-                    qk = (qk * cos).addcmul_(qk[..., self._partner], sin)
-                keys.index_copy_(1, slots, qk[:, shape.heads :].transpose(0, 1))
-                values.index_copy_(1, slots, new_values.transpose(0, 1))
-                mixed = self._attend(qk[:, : shape.heads], keys[:, :span], values[:, :span], mask)
-                hidden += self._project(out, mixed)
-                hidden += self._project(down, self._project(gate_up, hidden))
+        for index, layer in enumerate(self.layers):
+            qkv = (part.split(counts) for part in self._qkv(layer, hidden, cos, sin))
+            mixed = [attend(index, *own) for attend, *own in zip(attentions, *qkv, strict=True)]
+            layer.out.add_to(hidden, torch.cat(mixed))
+            gate, up = layer.gate_up(self._normalise(hidden, layer.mlp_norm)).chunk(2, dim=1)
+            layer.down.add_to(hidden, functional.silu(gate).mul_(up))
         return hidden
 
-    def logits(self, hidden: Tensor) -> Tensor:
-        return self._project(self.head, hidden).float()
-
-    def _attend(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
-        """The heads that share a key head pose as more queries of that one head."""
-        count, _, head_dim = queries.shape
-        grouped = queries.transpose(0, 1).reshape(1, len(keys), -1, head_dim)
-        mixed = functional.scaled_dot_product_attention(
-            grouped, keys[None], values[None], mask, scale=self.network.geometry.scale
-        )  # [1, kv_heads, group * n, head_dim]
-        return mixed.reshape(-1, count, head_dim).transpose(0, 1).flatten(1)
-
-    def _project(self, projection: FusedProjection, x: Tensor) -> Tensor:
-        if projection.norm is not None:
-            x = self._normalise(x, projection.norm)
-        if projection.gated:
-            gate, up = x.chunk(2, dim=-1)
-            x = functional.silu(gate).mul_(up)
-        return functional.linear(x, projection.weight, projection.bias)
+    def _qkv(
+        self, layer: FusedLayer, hidden: Tensor, cos: Tensor, sin: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Queries, keys and values, each [n, its heads, head_dim]."""
+        shape = self.network.geometry
+        qkv = layer.qkv(self._normalise(hidden, layer.attention_norm))
+        qkv = qkv.unflatten(1, (-1, shape.head_dim))
+        qk, values = qkv[:, : -shape.kv_heads], qkv[:, -shape.kv_heads :]
+        if layer.head_norm is not None:
+            qk = self._normalise(qk) * layer.head_norm
+        if layer.rotates:
+            qk = (qk * cos).addcmul_(qk[..., self._partner], sin)
+        return qk[:, : shape.heads], qk[:, shape.heads :], values
 
     def _normalise(self, x: Tensor, weight: Tensor | None = None) -> Tensor:
         wide = x if _NORM_WIDENS else x.float()
-        return functional.rms_norm(wide, x.shape[-1:], weight, self.network.geometry.eps).to(
-            x.dtype
-        )
+        normal = functional.rms_norm(wide, x.shape[-1:], weight, self.network.geometry.eps)
+        return normal.to(x.dtype)
