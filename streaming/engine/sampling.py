@@ -63,9 +63,9 @@ class Sampler:
     def __call__(
         self, logits: Tensor, written: Sequence[int], unwanted: Collection[int] = ()
     ) -> Choice:
-        """`sample` for this text alone."""
-        [choice] = sample([Draw(self, logits, written, unwanted)])
-        if isinstance(choice, LongplayError):
+        """`sample_together` for this text alone."""
+        [choice] = sample_together([Sample(self, logits, written, unwanted)])
+        if isinstance(choice, Exception):
             raise choice
         return choice
 
@@ -91,6 +91,8 @@ class Sampler:
         return Search(logits, self._banned[self._banned < logits.shape[0]], count)
 
     def choose(self, listed: Shortlist, penalties: Penalties, step: int) -> Choice:
+        if not math.isfinite(listed.total):
+            raise broken_logits()
         scores = self._penalise(listed, penalties)
         pick = scores.argmax() if self._options.greedy else self._draw(scores, listed.ids, step)
         return Choice(int(listed.ids[pick]), float(listed.logits[pick]) - listed.total)
@@ -136,29 +138,30 @@ class Sampler:
         return int.from_bytes(digest[:6]) / 2**48
 
 
-@dataclass(frozen=True)
-class Draw:
-    """Asks `sampler` what follows `written`, from `logits` [vocabulary], avoiding `unwanted`."""
+@dataclass(slots=True)
+class Sample:
+    """Choose the token that follows `written`, avoiding `unwanted`."""
 
     sampler: Sampler
-    logits: Tensor
+    logits: Tensor  # [vocabulary]
     written: Sequence[int]
     unwanted: Collection[int] = ()
 
 
-def sample(draws: Sequence[Draw]) -> list[Choice | LongplayError]:
-    """The choice for each of a pass's draws, or the error that ends that text and no other.
+def sample_together(samples: Sequence[Sample]) -> list[Choice | Exception]:
+    """For each text of a pass its choice, or its own error. If this raises, no sampler has changed.
 
     The penalties need no logits, so they are worked out while a GPU is still running the pass.
     """
-    pending = [(draw, draw.sampler.penalties(draw.written, draw.unwanted)) for draw in draws]
-    found = shortlists([draw.sampler.search(draw.logits, penalties) for draw, penalties in pending])
-    return [
-        draw.sampler.choose(listed, penalties, len(draw.written))
-        if math.isfinite(listed.total)
-        else broken_logits()
-        for (draw, penalties), listed in zip(pending, found, strict=True)
-    ]
+    pending = [(each, each.sampler.penalties(each.written, each.unwanted)) for each in samples]
+    found = shortlists([each.sampler.search(each.logits, penalties) for each, penalties in pending])
+    results: list[Choice | Exception] = []
+    for (each, penalties), listed in zip(pending, found, strict=True):
+        try:
+            results.append(each.sampler.choose(listed, penalties, len(each.written)))
+        except Exception as error:
+            results.append(error)
+    return results
 
 
 def broken_logits() -> LongplayError:

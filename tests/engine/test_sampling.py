@@ -12,7 +12,7 @@ from streaming.context.vocabulary import Vocabulary
 from streaming.engine import warpers
 from streaming.engine.fields import json_processor
 from streaming.engine.penalties import count_penalties, dry_penalties
-from streaming.engine.sampling import Draw, Sampler, sample
+from streaming.engine.sampling import Sample, Sampler, sample_together
 from streaming.engine.shortlist import Search, shortlists
 from streaming.engine.transfer import upload
 from streaming.errors import LongplayError
@@ -207,16 +207,19 @@ def crowd(device, step):
         logits = 3 * torch.randn(512, generator=dice)
         history = logits.topk(2).indices.tolist() * 3
         choose = sampler(seed, history=history, **options)
-        draws.append(Draw(choose, upload(logits, torch.device(device)), [E] * step, history[:1]))
+        draws.append(Sample(choose, upload(logits, torch.device(device)), [E] * step, history[:1]))
     mask = json_processor(VOCABULARY, {"type": "integer"})
     masked = mask(torch.zeros(1, 0, dtype=torch.long), draws[0].logits[None])[0]
-    return [*draws, Draw(sampler(top_k=4), masked, [])]
+    return [*draws, Sample(sampler(top_k=4), masked, [])]
 
 
 @DEVICES
 @pytest.mark.parametrize("step", range(5))
 def test_each_text_of_a_batch_gets_the_token_that_it_would_get_alone(device, step):
-    together, alone = sample(crowd(device, step)), [sample([d])[0] for d in crowd("cpu", step)]
+    together, alone = (
+        sample_together(crowd(device, step)),
+        [sample_together([d])[0] for d in crowd("cpu", step)],
+    )
     assert [choice.token for choice in together] == [choice.token for choice in alone]
     wanted = pytest.approx([choice.logprob for choice in alone], abs=1e-5 * (device == "cuda"))
     assert [choice.logprob for choice in together] == wanted
@@ -225,7 +228,7 @@ def test_each_text_of_a_batch_gets_the_token_that_it_would_get_alone(device, ste
 @pytest.mark.cuda
 def test_a_batch_waits_for_the_device_once():
     with device_waits() as waits:
-        sample(crowd("cuda", 0))
+        sample_together(crowd("cuda", 0))
     assert len(waits) == 1
 
 
@@ -235,7 +238,9 @@ def test_a_batch_waits_for_the_device_once():
 def test_broken_logits_are_an_error_for_their_own_text_alone(device, value, top_k):
     logits = logits_for([0.5, 0.5]).to(device)
     broken = logits.index_fill(0, torch.tensor([9], device=device), value)
-    error, choice = sample([Draw(sampler(top_k=top_k), row, []) for row in (broken, logits)])
+    error, choice = sample_together(
+        [Sample(sampler(top_k=top_k), row, []) for row in (broken, logits)]
+    )
     assert isinstance(error, LongplayError)
     assert error.code == "nan_logits"
     assert choice.token in (A, B)
