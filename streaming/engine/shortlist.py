@@ -82,7 +82,8 @@ def _search(group: Sequence[Search]) -> Tensor:
     """A row for each search: its total, and then all its logits or its best blocks of them."""
     rows = [search.logits for search in group]
     logits = torch.stack(rows) if len(rows) > 1 else rows[0][None]
-    totals = logits.logsumexp(1, keepdim=True)
+    # This is `logsumexp`, which takes a quarter longer on a CPU.
+    totals = (logits.amax(1) - logits.log_softmax(1).amax(1))[:, None]
     allowed = pad(logits, (0, -logits.shape[1] % _BLOCK), value=-math.inf)  # A copy.
     banned = [row * allowed.shape[1] + search.banned for row, search in enumerate(group)]
     allowed.view(-1).index_fill_(
