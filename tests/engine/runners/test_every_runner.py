@@ -8,8 +8,10 @@ import torch
 from streaming.engine.rotary import Layout
 from streaming.engine.runners.base import Forward
 from tests.engine.runners.helpers import WINDOW, error, some_tokens, some_tree
+from tests.engine.runners.kinds import NATIVE, TORCH
 
 CAPACITIES = (WINDOW, WINDOW, 150, 37)
+NAN_TOKEN = 511
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +23,7 @@ def one_layer(kind):
 @pytest.fixture(scope="module")
 def two_layers(kind):
     model = kind.model()
+    model.model.embed_tokens.weight.data[NAN_TOKEN] = torch.nan
     return model, kind.runner(model)
 
 
@@ -90,9 +93,11 @@ def test_after_any_cuts_and_copies_one_layer_equals_a_fresh_read(kind, one_layer
     assert plain < kind.error
 
 
-def test_that_oracle_fails_without_rotation(kind, one_layer, monkeypatch):
+def test_that_oracle_fails_without_rotation(monkeypatch):
+    model = TORCH.model("qwen3", layers=1)
+    runner = TORCH.runner(model)
     monkeypatch.setattr(Layout, "turn", lambda self, shift: torch.clone)
-    assert min(errors(*one_layer, seed=0, cuts=2)) > 2 * kind.error
+    assert min(errors(model, runner, seed=0, cuts=2)) > 2 * NATIVE.error  # The widest tolerance.
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -106,10 +111,7 @@ def test_nan_past_the_end_or_in_another_chat_does_not_spread(kind, two_layers):
     _, runner = two_layers
     broken, reused = caches = [runner.new_cache(WINDOW) for _ in range(2)]
     wanted = runner.forward_one(reused, [5, 6])
-    runner.forward_one(broken, [7])
-    for cache in caches:
-        cache.key_store.fill_(torch.nan)
-        cache.value_store.fill_(torch.nan)
+    runner.forward([Forward(cache, [NAN_TOKEN] * 70, rows=()) for cache in caches])
     reused.truncate(0)
     _, got = runner.forward([Forward(broken, [8]), Forward(reused, [5, 6])])
     assert error(got, wanted) < kind.rounding
@@ -135,4 +137,4 @@ def test_a_batch_that_does_not_fit_changes_no_cache(two_layers):
 
 def test_a_cache_takes_the_bytes_that_the_pool_counts(two_layers):
     _, runner = two_layers
-    assert runner.new_cache(100).nbytes == 100 * runner.token_bytes
+    assert runner.new_cache(256).nbytes == 256 * runner.token_bytes
