@@ -124,30 +124,45 @@ def _attend_split(
 
     span = held + index + tokens
     share = tl.cdiv(span, tl.num_programs(2) * key_block) * key_block
+    begin, end = split * share, tl.minimum(span, (split + 1) * share)
+    border = tl.maximum(begin, tl.minimum(end, held // key_block * key_block))
     top = tl.full([row_block], -1e30, tl.float32)  # Finite, as a query may see none of a split.
     total = tl.zeros([row_block], tl.float32)
     mixed = tl.zeros([row_block, channel_block], tl.float32)
-    for begin in range(split * share, tl.minimum(span, (split + 1) * share), key_block):
-        slot = begin + tl.arange(0, key_block)
-        places = slot[:, None] * head_dim + channel
-        present = (slot < span)[:, None] & (channel < head_dim)
-        k, v = tl.load(keys + places, present, 0.0), tl.load(values + places, present, 0.0)
-        scores = tl.dot(q, tl.trans(k), input_precision="ieee") * scale  # [row_block, key_block]
-        if begin + key_block > held:  # Of this pass's tokens, a query sees only its ancestors.
-            new, rows = (slot >= held) & (slot < span), row + (slot - held - index) * WIDTH
-            low = tl.load(rows + SUBTREE_START, new, 0).to(tl.int32)[None, :]
-            high = tl.load(rows + SUBTREE_STOP, new, 0).to(tl.int32)[None, :]
-            seen = (slot < held)[None, :] | ((low <= number) & (number < high))
-            scores = tl.where(seen, scores, float("-inf"))
-        higher = tl.maximum(top, tl.max(scores, 1))
-        odds, fade = tl.exp2(scores - higher[:, None]), tl.exp2(top - higher)
-        top, total = higher, total * fade + tl.sum(odds, 1)
-        mixed = tl.dot(odds.to(v.dtype), v, mixed * fade[:, None], input_precision="ieee")
+    # Blocks before the border hold only cached tokens, which every query sees. They have a loop of
+    # their own, since Triton 3.1 cannot load ahead in a loop that has a branch.
+    for masked in tl.static_range(2):
+        for block in range(border if masked else begin, end if masked else border, key_block):
+            slot = block + tl.arange(0, key_block)
+            places = slot[:, None] * head_dim + channel
+            present = (slot < span)[:, None] & (channel < head_dim)
+            k, v = tl.load(keys + places, present, 0.0), tl.load(values + places, present, 0.0)
+            scores = tl.dot(q, tl.trans(k), input_precision="ieee") * scale  # [rows, keys]
+            if masked:
+                seen = _sees(number, row - index * WIDTH, slot - held, index + tokens)
+                scores = tl.where(seen, scores, float("-inf"))
+            higher = tl.maximum(top, tl.max(scores, 1))
+            odds, fade = tl.exp2(scores - higher[:, None]), tl.exp2(top - higher)
+            top, total = higher, total * fade + tl.sum(odds, 1)
+            mixed = tl.dot(odds.to(v.dtype), v, mixed * fade[:, None], input_precision="ieee")
 
     total = tl.where(total == 0, 1.0, total)
     part = query * tl.num_programs(2) + split
     tl.store(parts + part[:, None] * head_dim + channel, mixed / total[:, None], inside)
     tl.store(weights + part, top + tl.log2(total), offset < tokens)
+
+
+@triton.jit
+def _sees(number: tl.tensor, rows: tl.tensor, index: tl.tensor, count: tl.tensor) -> tl.tensor:
+    """[queries, keys]: whether a key is cached, or is among the query's ancestors.
+
+    `number` [queries, 1] is each query's in the walk of its tree. `index` [keys] is each key's
+    among the `count` tokens of `rows`, and is negative for a cached one.
+    """
+    new = (index >= 0) & (index < count)
+    low = tl.load(rows + index * WIDTH + SUBTREE_START, new, 0).to(tl.int32)[None, :]
+    high = tl.load(rows + index * WIDTH + SUBTREE_STOP, new, 0).to(tl.int32)[None, :]
+    return (index < 0)[None, :] | ((low <= number) & (number < high))
 
 
 @triton.jit(do_not_specialize=["splits"])
