@@ -50,7 +50,7 @@ def play(service: Service, stock: Any, turns: int, samples: int) -> tuple[dict[s
         }
         (reply,) = service.answer(body)
         times[LONGPLAY][turn] = reply["usage"]["first_token_ms"]
-        plan = service.plan(parse_request(body)).plan
+        plan = service.prepare(parse_request(body)).plan
         evicted, start = plan.start > start, plan.start
         full = full or turn * evicted
         if full and turn % (turns // samples) == 0:

@@ -19,7 +19,7 @@ class Message(TypedDict):
     content: str
 
 
-class Mark(NamedTuple):
+class PrefixHash(NamedTuple):
     """A point in one chat: how many messages come before it, and their chained hash."""
 
     length: int
@@ -60,12 +60,12 @@ class Transcript:
                 self._digests[count] = running.digest()
         return self._digests[length]
 
-    def mark(self, length: int) -> Mark:
-        return Mark(length, self.digest(length))
+    def prefix_hash(self, length: int) -> PrefixHash:
+        return PrefixHash(length, self.digest(length))
 
-    def holds(self, mark: Mark) -> bool:
-        """Whether this chat has every message before `mark`, word for word."""
-        return mark.length <= len(self) and self.digest(mark.length) == mark.digest
+    def holds(self, prefix: PrefixHash) -> bool:
+        """Whether this chat has every message of `prefix`, word for word."""
+        return prefix.length <= len(self) and self.digest(prefix.length) == prefix.digest
 
     def branch(self, length: int, *added: Message) -> Self:
         """The first `length` messages and then `added`, without hashing the past again."""

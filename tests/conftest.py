@@ -34,7 +34,7 @@ def make_service():
     from streaming.settings import Settings
 
     def make(model=None, tokenizer=None, **changes):
-        settings = Settings(**{"embedder": "off", "fast": "off", "max_new_tokens": 24} | changes)
+        settings = Settings(**{"embedder": "off", "max_new_tokens": 24} | changes)
         engine = build_engine(model or tiny_model(), tokenizer or tiny_tokenizer(), settings)
         return Service(engine, settings)
 

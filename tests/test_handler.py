@@ -74,16 +74,16 @@ def test_a_real_model_gets_its_own_template_and_answers_as_generate_does():
     service = Service.load(ROOT, model=REAL, fast="off", embedder="off", dtype="float32")
     card = {"name": "Mira", "description": "Mira, 40, keeps a lamp.", "first_mes": "Hello."}
     messages = [user("Hi!"), character("Come in."), user("What is the capital of France?")]
-    scene = service.plan(parse_request({"inputs": {"messages": messages, "character": card}}))
-    system = {"role": "system", "content": scene.character.persona.sink}
+    prepared = service.prepare(parse_request({"inputs": {"messages": messages, "character": card}}))
+    system = {"role": "system", "content": prepared.character.persona.sink}
     prompt = service.engine.tokenizer.apply_chat_template(
         [system, *messages], add_generation_prompt=True, return_tensors="pt", return_dict=True
     )
-    assert scene.plan.tokens == prompt["input_ids"][0].tolist()
+    assert prepared.plan.tokens == prompt["input_ids"][0].tolist()
 
     model = service.engine.runner.model
     wanted = model.generate(**prompt.to(model.device), do_sample=False, max_new_tokens=12)[
-        0, scene.plan.size :
+        0, prepared.plan.size :
     ]
     reply = ask(service, messages, {"temperature": 0, "max_new_tokens": 12}, character=card)
     assert reply["generated_text"] == service.engine.tokenizer.decode(

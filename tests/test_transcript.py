@@ -8,17 +8,17 @@ lengths = st.integers(0, len(MESSAGES))
 
 
 @given(lengths, lengths)
-def test_a_mark_is_held_by_the_chats_that_begin_with_its_messages(marked, held):
-    mark = Transcript(b"seed", MESSAGES).mark(marked)
-    assert Transcript(b"seed", MESSAGES[:held]).holds(mark) == (held >= marked)
-    assert not Transcript(b"other", MESSAGES).holds(mark)
+def test_a_prefix_hash_is_held_by_the_chats_that_begin_with_its_messages(hashed, held):
+    prefix = Transcript(b"seed", MESSAGES).prefix_hash(hashed)
+    assert Transcript(b"seed", MESSAGES[:held]).holds(prefix) == (held >= hashed)
+    assert not Transcript(b"other", MESSAGES).holds(prefix)
 
 
 @given(lengths, st.integers(0, 2 * BLOCK))
 def test_a_branch_equals_a_transcript_made_afresh(kept, added):
     branch = Transcript(b"", MESSAGES).branch(kept, *MESSAGES[:added])
     fresh = Transcript(b"", MESSAGES[:kept] + MESSAGES[:added])
-    assert branch.mark(len(branch)) == fresh.mark(len(fresh))
+    assert branch.prefix_hash(len(branch)) == fresh.prefix_hash(len(fresh))
 
 
 def test_text_cannot_move_between_messages_unnoticed():

@@ -23,8 +23,8 @@ def main() -> None:
 
     found = 0
     for fact, question in data["facts"]:
-        scene = plan(service, messages=messages, message=question)
-        came_back = any(note.kind == "recall" and fact in note.text for note in scene.used_notes)
+        prepared = plan(service, messages=messages, message=question)
+        came_back = any(note.kind == "recall" and fact in note.text for note in prepared.used_notes)
         found += came_back
         if not came_back:
             print("missed:", question)

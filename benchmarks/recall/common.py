@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 
 from streaming.home import bundled_root
+from streaming.service.prepare import PreparedRequest
 from streaming.service.request import parse_request
-from streaming.service.scene import Scene
 from streaming.service.service import Service
 from streaming.transcript import Message
 
@@ -65,13 +65,13 @@ def load_service(model: str = SMALL_MODEL, **settings: Any) -> Service:
     return Service.load(bundled_root(), model=model, window=2048, **settings)
 
 
-def plan(service: Service, **inputs: Any) -> Scene:
-    return service.plan(parse_request({"inputs": inputs}))
+def plan(service: Service, **inputs: Any) -> PreparedRequest:
+    return service.prepare(parse_request({"inputs": inputs}))
 
 
-def prompt(service: Service, scene: Scene) -> str:
-    return service.engine.vocabulary.text_of(scene.plan.tokens)
+def prompt(service: Service, prepared: PreparedRequest) -> str:
+    return service.engine.vocabulary.text_of(prepared.plan.tokens)
 
 
-def recalled_tokens(scene: Scene) -> int:
-    return sum(len(span.tokens) for span in scene.plan.spans if span.kind == "recall")
+def recalled_tokens(prepared: PreparedRequest) -> int:
+    return sum(len(span.tokens) for span in prepared.plan.spans if span.kind == "recall")

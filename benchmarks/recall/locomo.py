@@ -29,10 +29,10 @@ def ask_all(service: Service, chat: Conversation, *, named: bool) -> list[Result
         speakers = {"user": {"name": chat.user}, "character": card}
     results = []
     for question, evidence in chat.questions:
-        scene = plan(service, messages=chat.messages, message=question, **speakers)
-        seen = prompt(service, scene)
+        prepared = plan(service, messages=chat.messages, message=question, **speakers)
+        seen = prompt(service, prepared)
         found = [chat.messages[index]["content"] in seen for index in evidence]
-        results.append((found, recalled_tokens(scene)))
+        results.append((found, recalled_tokens(prepared)))
     return results
 
 

@@ -8,8 +8,10 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from queue import SimpleQueue
 
 from benchmarks.status.stories import MODEL, Story, load_stories
+from streaming.context.vocabulary import Tokens
 from streaming.engine.fields import PanelProcessor
 from streaming.engine.reader import Reader
 from streaming.home import bundled_root
@@ -23,7 +25,7 @@ Status = Mapping[str, Value]
 
 def character_of(service: Service, story: Story) -> Character:
     request = parse_request({"inputs": story.inputs(story.messages, "status")})
-    return service.plan(request).character
+    return service.prepare(request).character
 
 
 def longplay(service: Service, story: Story) -> Status:
@@ -52,7 +54,11 @@ def plain(service: Service, story: Story) -> Status:
     )
     processor = PanelProcessor(engine.vocabulary, character.panel)
     reader = Reader(engine, engine.runner.new_cache(512))
-    return processor.parse(reader.write(prompt, processor.matcher()))
+    outcome: SimpleQueue[Tokens | BaseException] = SimpleQueue()
+    with service.loop.submit(reader.write(prompt, processor.matcher()), outcome.put):
+        if isinstance(written := outcome.get(), BaseException):
+            raise written
+    return processor.parse(written)
 
 
 METHODS: dict[str, Callable[[Service, Story], Status]] = {

@@ -61,7 +61,7 @@ class Examiner:
         return self._handler({"inputs": inputs, "parameters": parameters})[0]
 
     def _prompt(self, inputs: Json) -> list[int]:
-        return self._service.plan(parse_request({"inputs": inputs})).plan.tokens
+        return self._service.prepare(parse_request({"inputs": inputs})).plan.tokens
 
     def _replies(self, questions: Sequence[str], before: Json, keys: Sequence[str]) -> Json:
         replies = {}

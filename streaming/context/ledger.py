@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from streaming.context.spans import NOTES, Plan, Span
-from streaming.transcript import Mark
+from streaming.transcript import PrefixHash
 
 # A shorter reply could be guessed, so holding it proves nothing about having sent its notes.
 PROOF_TOKENS = 16
-_UNHASHED = NOTES | {"prompt", "draft"}  # Their text is in no mark, so it is compared whole.
+_UNHASHED = NOTES | {"prompt", "draft"}  # Their text is in no prefix hash, so it is compared whole.
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,9 +16,9 @@ class Entry:
     span: Span
     held: int  # How many of its tokens are in the cache. Only the last entry can fall short.
     # For a note: the reply made under it. Only a chat with that reply may splice the note out.
-    receipt: Mark | None = None
+    receipt: PrefixHash | None = None
     # For tokens that saw a note which has since been spliced out: that note's receipt.
-    needs: Mark | None = None
+    needs: PrefixHash | None = None
 
 
 @dataclass
@@ -49,7 +49,7 @@ def reconcile(ledger: Sequence[Entry], plan: Plan, *, can_splice: bool) -> Reuse
     reuse = Reuse()
     holds = plan.transcript.holds
     position = walked = 0
-    needs: Mark | None = None
+    needs: PrefixHash | None = None
     for entry in ledger:
         if len(reuse.entries) == len(plan.spans) or (entry.needs and not holds(entry.needs)):
             break
@@ -82,11 +82,11 @@ def settle(ledger: Sequence[Entry], reply: Span, written: int) -> list[Entry]:
     entries = list(ledger)
     held: tuple[int, ...] = ()
     # A continuation's draft follows the first part of its own message.
-    while entries[-1].span.kind == "draft" or entries[-1].span.mark.length == reply.mark.length:
+    while entries[-1].span.kind == "draft" or entries[-1].span.prefix.length == reply.prefix.length:
         last = entries.pop()
         held = last.span.tokens[: last.held] + held
     if written >= PROOF_TOKENS:
-        entries = [replace(e, receipt=reply.mark) if e.span.kind in NOTES else e for e in entries]
+        entries = [replace(e, receipt=reply.prefix) if e.span.kind in NOTES else e for e in entries]
     shared = _common_length(held, reply.tokens)
     return [*entries, Entry(reply, shared)] if shared else entries
 
@@ -95,16 +95,16 @@ def _has_left(span: Span, plan: Plan) -> bool:
     """Whether a span is this chat's own past, and has left the view."""
     if span.kind == "sink" or span.kind in _UNHASHED:
         return False
-    if span.kind == "narrator" and span.mark in plan.expired:
+    if span.kind == "narrator" and span.prefix in plan.expired:
         return True
-    evicted = span.turn < plan.start and span.mark.length <= plan.start
-    return evicted and plan.transcript.holds(span.mark)
+    evicted = span.turn < plan.start and span.prefix.length <= plan.start
+    return evicted and plan.transcript.holds(span.prefix)
 
 
 def _shared(entry: Entry, wanted: Span) -> int:
     """How many of an entry's tokens are the first ones of `wanted`."""
     span = entry.span
-    if (span.kind, span.mark) != (wanted.kind, wanted.mark):
+    if (span.kind, span.prefix) != (wanted.kind, wanted.prefix):
         return 0
     if span.kind in _UNHASHED:
         return entry.held if wanted.tokens[: len(span.tokens)] == span.tokens else 0
@@ -123,9 +123,9 @@ def _may_discard(ledger: Sequence[Entry], first: int) -> bool:
     if first == len(ledger):
         return True
     span = ledger[first].span
-    related = span.mark.length > 2 or any(entry.span.kind == "user" for entry in ledger[:first])
+    related = span.prefix.length > 2 or any(entry.span.kind == "user" for entry in ledger[:first])
     return related and span.turn == ledger[-1].span.turn
 
 
-def _later(first: Mark | None, second: Mark | None) -> Mark | None:
+def _later(first: PrefixHash | None, second: PrefixHash | None) -> PrefixHash | None:
     return max(first, second) if first and second else first or second

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from cachetools import LRUCache
-
 from streaming.context.spans import SINK, Kind, Plan, Span
 from streaming.context.template import ChatFormat
 from streaming.context.vocabulary import Tokens, Vocabulary
 from streaming.context.window import Policy, Window
+from streaming.memo import Memo
 from streaming.story.notes import Note
-from streaming.transcript import BLOCK, Mark, Message, Transcript
+from streaming.transcript import BLOCK, Message, PrefixHash, Transcript
 
 # How a plan ends: with the cue for a reply, with the cue for an answer that needs no thinking,
 # or inside the character's last message.
@@ -30,7 +29,7 @@ class View:
     sink: Tokens
     transcript: Transcript
     start: int
-    expired: frozenset[Mark]
+    expired: frozenset[PrefixHash]
 
 
 class Planner:
@@ -53,10 +52,8 @@ class Planner:
         self._narrations = narrations
         self._gap = vocabulary.encode("\n\n")
         self._silence = vocabulary.encode(chat_format.user_lead + _SILENCE)
-        self._encoded: LRUCache[bytes, Tokens] = LRUCache(
-            64 * window, getsizeof=lambda tokens: len(tokens) + 8
-        )
-        self._folded: LRUCache[tuple[bytes, Policy], Window] = LRUCache(2048)
+        self._encoded: Memo[bytes, Tokens] = Memo(64 * window, lambda tokens: len(tokens) + 8)
+        self._folded: Memo[tuple[bytes, Policy], Window] = Memo(2048)
 
     def sink(self, text: str) -> Tokens:
         body = self._encode(self._format.system_lead + text)
@@ -76,13 +73,11 @@ class Planner:
     def message_tokens(self, transcript: Transcript, index: int) -> Tokens:
         key = transcript.digest(index + 1)
         if (tokens := self._encoded.get(key)) is None:
-            role, content = (
-                transcript.messages[index]["role"],
-                transcript.messages[index]["content"],
-            )
+            message = transcript.messages[index]
+            role = message["role"]
             lead = self._format.character_lead if role == "assistant" else self._format.user_lead
-            tokens = self._encode(lead + _SHAPES.get(role, "{}").format(content))
-            self._encoded[key] = tokens
+            tokens = self._encode(lead + _SHAPES.get(role, "{}").format(message["content"]))
+            self._encoded.put(key, tokens)
         return tokens
 
     def _encode(self, text: str) -> Tokens:
@@ -101,7 +96,7 @@ class Planner:
         window = self._fold(transcript, policy, frame)
         shown = {narration.first for narration in window.narrations}
         expired = frozenset(
-            transcript.mark(index + 1)
+            transcript.prefix_hash(index + 1)
             for index in range(window.start, len(transcript))
             if transcript.messages[index]["role"] == "narrator" and index not in shown
         )
@@ -110,10 +105,7 @@ class Planner:
     def _fold(self, transcript: Transcript, policy: Policy, frame: int) -> Window:
         """Take up the fold from the last block of this chat that was seen before."""
         messages = transcript.messages
-        done = len(messages) - len(messages) % BLOCK
-        while done and (transcript.digest(done), policy) not in self._folded:
-            done -= BLOCK
-        window = self._folded[transcript.digest(done), policy] if done else Window()
+        done, window = self._last_folded(transcript, policy)
         for index in range(done, len(messages)):
             role = messages[index]["role"]
             opens = index == 0 or _opens_turn(messages, index)
@@ -122,8 +114,14 @@ class Planner:
                 size += len(self._gap)
             window = window.after(index, role, size, opens=opens, frame=frame, policy=policy)
             if (index + 1) % BLOCK == 0:
-                self._folded[transcript.digest(index + 1), policy] = window
+                self._folded.put((transcript.digest(index + 1), policy), window)
         return window
+
+    def _last_folded(self, transcript: Transcript, policy: Policy) -> tuple[int, Window]:
+        for done in range(len(transcript) // BLOCK * BLOCK, 0, -BLOCK):
+            if window := self._folded.get((transcript.digest(done), policy)):
+                return done, window
+        return 0, Window()
 
     def plan(
         self, view: View, ending: Ending, notes: Sequence[Note] = (), prompt: str | None = None
@@ -136,12 +134,12 @@ class Planner:
         if answered and ending != "open":
             firsts.append(count)
 
-        spans = [Span("sink", view.sink, transcript.mark(0), SINK)]
+        spans = [Span("sink", view.sink, transcript.prefix_hash(0), SINK)]
         for first, end in pairwise(firsts):
             spans += self._turn(view, range(first, end))
-            spans.append(Span("frame", self._format.to_user, transcript.mark(end), first))
+            spans.append(Span("frame", self._format.to_user, transcript.prefix_hash(end), first))
         spans += self._turn(view, range(firsts[-1], count), ending, notes, prompt)
-        return Plan(transcript, tuple(s for s in spans if s.tokens), view.start, view.expired)
+        return Plan(transcript, tuple(s for s in spans if s.tokens), view.expired)
 
     def _turn(
         self,
@@ -156,13 +154,13 @@ class Planner:
         middle = indices.stop - roles.count("assistant")
 
         def span(kind: Kind, tokens: Tokens, length: int) -> Span:
-            return Span(kind, tokens, transcript.mark(length), indices.start)
+            return Span(kind, tokens, transcript.prefix_hash(length), indices.start)
 
         def messages(part: range, *, closes: bool) -> Iterator[Span]:
             for index in part:
                 # The gap goes with the text before it, so cutting a span leaves no gap behind.
                 gap = () if closes and index == part[-1] else self._gap
-                if transcript.mark(index + 1) not in view.expired:
+                if transcript.prefix_hash(index + 1) not in view.expired:
                     tokens = self.message_tokens(transcript, index) + gap
                     yield span(transcript.messages[index]["role"], tokens, index + 1)
 

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from streaming.context.vocabulary import Tokens
 from streaming.story.notes import NoteKind
-from streaming.transcript import Mark, Role, Transcript
+from streaming.transcript import PrefixHash, Role, Transcript
 
 Kind = Literal["sink", "frame", "prompt", "draft"] | Role | NoteKind
 NOTES = frozenset(get_args(NoteKind))
@@ -23,7 +23,7 @@ class Span:
 
     kind: Kind
     tokens: Tokens
-    mark: Mark  # The messages that these tokens come after, or end with.
+    prefix: PrefixHash  # The messages that these tokens come after, or end with.
     turn: int  # The index of the first message of its turn.
 
 
@@ -33,8 +33,11 @@ class Plan:
 
     transcript: Transcript
     spans: tuple[Span, ...]
-    start: int
-    expired: frozenset[Mark]  # Narrations inside the window that are no longer shown.
+    expired: frozenset[PrefixHash] = frozenset()  # Narrations in the window, no longer shown.
+
+    @property
+    def start(self) -> int:
+        return self.spans[1].turn if len(self.spans) > 1 else 0
 
     @cached_property
     def size(self) -> int:
@@ -51,7 +54,7 @@ class Plan:
 
     def starting_at(self, start: int) -> "Plan":
         spans = tuple(span for span in self.spans if span.turn == SINK or span.turn >= start)
-        return replace(self, spans=spans, start=start)
+        return replace(self, spans=spans)
 
     def within(self, size: int, discard: int) -> "Plan":
         """Evict whole turns, at least `discard` tokens at a time, until `size` tokens remain.

@@ -1,64 +1,62 @@
-"""The one decode loop."""
+"""A text being written, one sampled token at a time."""
 
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 from torch import Tensor
 
+from streaming.engine.fields import GrammarProcessor
 from streaming.engine.loading import Engine
-from streaming.engine.sampling import Sampler
+from streaming.engine.sampling import Choice, Sampler
+from streaming.engine.steps import Sample
 from streaming.engine.text import TextStream
 
 Finish = Literal["stop", "length"]
 
 
-@dataclass(frozen=True)
-class Sampled:
-    token: int
-    text: str  # What this token settles: perhaps nothing, perhaps earlier tokens' text too.
-    logprob: float
-    finish: Finish | None
-
-
 @dataclass
-class Draft:
-    """A text being written, and the rules by which it is."""
+class Generation:
+    """The tokens so far, and the rules by which the next is chosen. It may start with some."""
 
+    engine: Engine
     tokens: list[int]
     limit: int
     sampler: Sampler
     stream: TextStream
-    constraint: Any = None  # A `LogitsProcessor`; it sees the logits before any sampler does.
+    constraint: GrammarProcessor | None = None  # It sees the logits before the sampler does.
     unwanted_first: Collection[int] = ()
+    finish: Finish | None = None
+
+    def __post_init__(self) -> None:
+        for token in self.tokens:
+            self.stream.feed(self.engine.vocabulary.bytes_of([token]))
+
+    def next_sample(self, logits: Tensor) -> Sample:
+        """The step that chooses the next token from `logits` [vocabulary]."""
+        if self.constraint is not None:
+            logits = self.constraint(torch.tensor([self.tokens], dtype=torch.long), logits[None])[0]
+        return Sample(self.sampler, logits, self.tokens, () if self.tokens else self.unwanted_first)
+
+    def append(self, token: int) -> str:
+        """Return the text that `token` settles: perhaps none, perhaps earlier tokens' too."""
+        if token in self.engine.end_tokens:
+            self.finish = "stop"
+            return self.stream.feed(b"", last=True)
+        self.tokens.append(token)
+        full = len(self.tokens) >= self.limit
+        text = self.stream.feed(self.engine.vocabulary.bytes_of([token]), last=full)
+        self.finish = "stop" if self.stream.stopped else "length" if full else None
+        return text
 
 
-def decode(
-    engine: Engine, draft: Draft, logits: Tensor, read_last: Callable[[], Tensor]
-) -> Generator[Sampled, None, None]:
-    """Extend `draft` from `logits` [vocabulary] until it finishes or the caller stops asking.
-
-    `read_last` gives the model the draft's last token, and is called only if another is wanted.
-    """
-    for token in draft.tokens:
-        draft.stream.feed(engine.vocabulary.bytes_of([token]))
-    while True:
-        if draft.constraint is not None:
-            logits = draft.constraint(torch.tensor([draft.tokens], dtype=torch.long), logits[None])[
-                0
-            ]
-        choice = draft.sampler(logits, draft.tokens, () if draft.tokens else draft.unwanted_first)
-        ended = choice.token in engine.end_tokens
-        if not ended:
-            draft.tokens.append(choice.token)
-        last = ended or len(draft.tokens) >= draft.limit
-        data = b"" if ended else engine.vocabulary.bytes_of([choice.token])
-        text = draft.stream.feed(data, last=last)
-        finish: Finish | None = "stop" if ended or draft.stream.stopped else None
-        if last and finish is None:
-            finish = "length"
-        yield Sampled(choice.token, text, choice.logprob, finish)
-        if finish:
-            return
-        logits = read_last()
+def sample_together(samples: Sequence[Sample]) -> list[Choice]:
+    """The tokens of one pass. If this raises, every sampler is as it was."""
+    states = [each.sampler.mu for each in samples]
+    try:
+        return [each.sampler(each.logits, each.written, each.unwanted) for each in samples]
+    except BaseException:
+        for each, mu in zip(samples, states, strict=True):
+            each.sampler.mu = mu
+        raise

@@ -1,7 +1,8 @@
 """Asking a model without sampling: how likely are these continuations, and what fits this mask."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 import torch
 from llguidance import LLMatcher
@@ -10,12 +11,13 @@ from torch import Tensor
 from streaming.context.vocabulary import Tokens
 from streaming.engine.fields import allowed, text_pattern
 from streaming.engine.loading import Engine
-from streaming.engine.runners.base import Cache
+from streaming.engine.runners.base import Cache, Forward
+from streaming.engine.steps import Steps, offload
+from streaming.engine.trie import cut_trie
 from streaming.errors import LongplayError
 
 Scores = dict[Tokens, float]
 
-_CHUNK = 256  # New tokens in one pass, which bounds its attention mask and its rows of logits.
 _BYTES_IN_A_CHARACTER = 4  # At most, and each may be a token.
 
 
@@ -31,35 +33,33 @@ class Reader:
     def room(self) -> int:
         return self.cache.capacity - self.cache.length
 
-    def read(self, tokens: Tokens) -> None:
+    def read(self, tokens: Tokens) -> Steps[None]:
         self.prefilled += len(tokens)
-        for begin in range(0, len(tokens), _CHUNK):
-            self._read(tokens[begin : begin + _CHUNK], rows=())
+        if tokens:
+            yield from self._forward(tokens, rows=())
 
-    def score(self, stem: Tokens, paths: Iterable[Tokens]) -> Scores:
+    def score(self, stem: Tokens, paths: Iterable[Tokens]) -> Steps[Scores]:
         """The log-probability after `stem` of each path and each prefix of one.
 
         The paths are read as a tree: a shared prefix is read once, a last token never, and no
         path sees another, so there is no padding to mask. `stem[:-1]` stays in the cache.
         """
-        self.read(stem[:-1])
-        nodes = sorted({path[:n] for path in paths for n in range(1, len(path) + 1)})
+        yield from self.read(stem[:-1])
+        start, budget = self.cache.length, self._engine.runner.token_budget
         scores: Scores = {(): 0.0}
-        for batch, inner in _batches(nodes, self.room):
-            index = {node: i for i, node in enumerate(inner)}
-            tokens = [(node or stem)[-1] for node in inner]
-            parents = [index[node[:-1]] if node else -1 for node in inner]
-            row_of = {parent: i for i, parent in enumerate(sorted({node[:-1] for node in batch}))}
-            # [len(row_of), vocabulary]
-            logits = self._read(tokens, [index[parent] for parent in row_of], parents)
-            self.prefilled += len(inner)
-            rows, columns = [row_of[node[:-1]] for node in batch], [node[-1] for node in batch]
-            steps = _finite(logits[rows, columns] - logits.logsumexp(-1)[rows])
-            for node, step in zip(batch, steps.tolist(), strict=True):
-                scores[node] = scores[node[:-1]] + step
+        for piece in (yield from offload(partial(cut_trie, paths, budget, self.room))):
+            self.cache.truncate(start + len(piece.nodes[0]))
+            tokens = [(node or stem)[-1] for node in piece.nodes]
+            logits = yield from self._forward(tokens, range(len(tokens)), piece.parents)
+            self.prefilled += len(tokens)
+            rows, columns = map(list, zip(*piece.edges, strict=True))
+            chances = _finite(logits[rows, columns] - logits.logsumexp(-1)[rows])
+            for (row, token), chance in zip(piece.edges, chances.tolist(), strict=True):
+                scores[*piece.nodes[row], token] = scores[piece.nodes[row]] + chance
+        self.cache.truncate(start)
         return scores
 
-    def write(self, stem: Tokens, matcher: LLMatcher) -> Tokens:
+    def write(self, stem: Tokens, matcher: LLMatcher) -> Steps[Tokens]:
         """The greedy text after `stem`, to the grammar's end or to a line's end that it accepts.
 
         Text that the grammar forces is read in one batch. None of it stays cached.
@@ -75,39 +75,43 @@ class Reader:
             if matcher.is_stopped() or (line_ended and matcher.is_accepting()):
                 self.cache.truncate(start)
                 return tuple(written)
-            logits = _finite(self._read(unread + forced)[0].cpu())
+            logits = _finite((yield from self._forward(unread + forced))[0].cpu())
             unread = [int(logits.where(allowed(matcher, len(logits)), -torch.inf).argmax())]
             matcher.consume_tokens(unread)
             written += unread
             self.prefilled += len(forced)
             self.generated += 1
 
-    def line(self, stem: Tokens, pattern: str) -> str:
+    def line(self, stem: Tokens, pattern: str) -> Steps[str]:
         """The rest of the line after `stem`: the model's best text that matches `pattern`."""
         vocabulary = self._engine.vocabulary
         # The model may end its answer, its line or its paragraph. If the end that it wants were
         # masked, it would go on with digits instead.
         grammar = LLMatcher.grammar_from_regex(f" ?({pattern})\n{{0,2}}")
-        matcher = LLMatcher(vocabulary.guide, grammar, log_level=0)
-        written = self.write(stem, matcher)
+        matcher = yield from offload(partial(LLMatcher, vocabulary.guide, grammar, log_level=0))
+        written = yield from self.write(stem, matcher)
         return vocabulary.text_of([t for t in written if t not in vocabulary.control]).strip()
 
-    def phrase(self, stem: Tokens, max_length: int) -> str:
+    def phrase(self, stem: Tokens, max_length: int) -> Steps[str]:
         """A line of free text. One that reaches `max_length` loses its unfinished word."""
         limit = min(max_length, max(1, (self.room - len(stem) - 2) // _BYTES_IN_A_CHARACTER))
-        text = self.line(stem, text_pattern(limit, until='"'))
+        text = yield from self.line(stem, text_pattern(limit, until='"'))
         return (text.rsplit(" ", 1)[0] if len(text) == limit else text).rstrip(",.。 ") or text
 
-    def _read(
-        self, tokens: Sequence[int], rows: Sequence[int] = (-1,), parents: list[int] | None = None
-    ) -> Tensor:
+    def _forward(
+        self,
+        tokens: Sequence[int],
+        rows: Sequence[int] = (-1,),
+        parents: Sequence[int] | None = None,
+    ) -> Steps[Tensor]:
         if len(tokens) > self.room:
             raise LongplayError(
                 "prompt_too_long",
                 "a status field does not fit in the window; shorten its label, its options or "
                 "the card's status prompt, or raise window",
             )
-        return self._engine.runner.forward_one(self.cache, tokens, rows, parents)
+        logits: Tensor = yield Forward(self.cache, tokens, rows, parents)  # [rows, vocabulary]
+        return logits
 
 
 def whole_options(scores: Scores, options: Sequence[Tokens]) -> list[float]:
@@ -119,26 +123,6 @@ def whole_options(scores: Scores, options: Sequence[Tokens]) -> list[float]:
         goes_on = sum(math.exp(scores[node] - scores[option]) for node in longer)
         wholes.append(scores[option] + math.log(max(1 - goes_on, 1e-6)))
     return wholes
-
-
-def _batches(nodes: list[Tokens], room: int) -> Iterator[tuple[list[Tokens], list[Tokens]]]:
-    """Runs of a tree's sorted nodes, each with the ancestors that must be read to score it.
-
-    A run reads the way down to its first node, and then a chunk more. If the way down counted
-    against the chunk, each token of a long option would take a pass of its own.
-    """
-    batch: list[Tokens] = []
-    inner: set[Tokens] = set()
-    for node in nodes:
-        if batch and node[:-1] not in inner and len(inner) >= min(room, len(batch[0]) + _CHUNK):
-            yield batch, sorted(inner)
-            batch = []
-        if not batch:
-            inner = {node[:n] for n in range(len(node))}
-        inner.add(node[:-1])
-        batch.append(node)
-    if batch:
-        yield batch, sorted(inner)
 
 
 def _finite(values: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """The routes of `longplay serve`, and the key that guards them."""
 
+import asyncio
 import secrets
 from typing import Annotated
 
@@ -45,6 +46,7 @@ def create_app(replica: Replica, key: str | None) -> FastAPI:
 
 
 def _guarded_routes(replica: Replica) -> APIRouter:
+    """Parsing a long chat takes a while, so it is kept off the thread that sends the streams."""
     routes = APIRouter()
 
     @routes.post("/", **openapi.GENERATE)
@@ -54,13 +56,13 @@ def _guarded_routes(replica: Replica) -> APIRouter:
         body = await read_object(request, MAX_REQUEST_BYTES)
         if request.query_params:  # The hosted container reads these too.
             body.setdefault("parameters", dict(request.query_params))
-        return hub.generate(replica, body)
+        return await asyncio.to_thread(hub.generate, replica, body)
 
     @routes.post("/v1/chat/completions", **openapi.COMPLETE)
     async def chat_completions(request: Request) -> Response:
         """Answer as OpenAI does. A chat that opens with no system message gets the hosted card."""
         body = await read_object(request, MAX_REQUEST_BYTES)
-        return openai.complete(replica, body)
+        return await asyncio.to_thread(openai.complete, replica, body)
 
     @routes.get("/v1/models", responses=openapi.errors(401, 503))
     async def models() -> Response:

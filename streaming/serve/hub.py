@@ -1,12 +1,13 @@
 """The handler's route, with the Hub's text-generation events for `"stream": true`."""
 
-from contextlib import closing
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from typing import Any
 
 from starlette.responses import Response
 
 from streaming.serve.replica import Replica
-from streaming.serve.scheduler import Work
+from streaming.serve.responses import TurnResponse
 from streaming.service.events import Answer, Token
 from streaming.service.request import Request, parse_request
 
@@ -16,14 +17,14 @@ NO_TOKEN = {"id": -1, "text": "", "logprob": 0.0, "special": True}
 
 def generate(replica: Replica, body: dict[str, Any]) -> Response:
     request = parse_request(body)
-    return replica.respond(_messages(replica, request), stream=request.stream)
+    return TurnResponse(_messages(replica, request), stream=request.stream)
 
 
-def _messages(replica: Replica, request: Request) -> Work[object]:
+async def _messages(replica: Replica, request: Request) -> AsyncGenerator[object, None]:
     ends = replica.service.engine.end_tokens
     index = 0
-    with closing(replica.events(request)) as events:
-        for event in events:
+    async with aclosing(replica.events(request)) as events:
+        async for event in events:
             match event:
                 case Token("reply" | "continue", id, text, logprob) if request.stream:
                     token = {"id": id, "text": text, "logprob": logprob, "special": id in ends}
@@ -33,8 +34,6 @@ def _messages(replica: Replica, request: Request) -> Work[object]:
                     if "limits" in reply:
                         reply["limits"]["streaming"] = True
                     yield _last_event(index, reply) if request.stream else [reply]
-                case _:
-                    yield None
 
 
 def _event(index: int, token: dict[str, object]) -> dict[str, object]:

@@ -1,9 +1,10 @@
 """Chat completions as OpenAI's clients read them, whole or in chunks."""
 
+import asyncio
 import time
 import uuid
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from typing import Any
 
 from starlette.responses import Response
@@ -11,11 +12,12 @@ from starlette.responses import Response
 from streaming.errors import LongplayError
 from streaming.serve.openai_request import ChatRequest, parse_chat_request
 from streaming.serve.replica import Replica
-from streaming.serve.scheduler import Work
+from streaming.serve.responses import TurnResponse
 from streaming.service.events import Answer, Event, Token
 from streaming.service.request import parse_request
 
 Json = dict[str, Any]
+_Choices = AsyncGenerator[tuple[int, Event], None]
 
 
 def list_models(replica: Replica) -> Json:
@@ -33,12 +35,12 @@ def complete(replica: Replica, body: Json) -> Response:
         "system_fingerprint": "longplay",
     }
     render = _chunks if request.stream else _whole
-    return replica.respond(render(request, head, _choices(replica, request)), stream=request.stream)
+    return TurnResponse(render(request, head, _choices(replica, request)), stream=request.stream)
 
 
-def _choices(replica: Replica, request: ChatRequest) -> Generator[tuple[int, Event], None, None]:
+async def _choices(replica: Replica, request: ChatRequest) -> _Choices:
     """Each choice's events with its index. A later choice is a retry: it reuses the prompt."""
-    system, messages = request.chat()
+    system, messages = await asyncio.to_thread(request.chat)
     if system is not None and not replica.service.settings.allow_characters:
         raise LongplayError(
             "characters_not_allowed",
@@ -47,20 +49,20 @@ def _choices(replica: Replica, request: ChatRequest) -> Generator[tuple[int, Eve
     action = "continue" if messages[-1]["role"] == "assistant" else "reply"
     inputs = {"messages": messages, "actions": [action], "user": {"name": request.user_name}}
     for index in range(request.n):
-        turn = parse_request({"inputs": inputs, "parameters": request.parameters(index)})
-        with closing(
-            replica.events(turn, system=system, json_schema=request.json_schema)
-        ) as events:
-            for event in events:
+        body = {"inputs": inputs, "parameters": request.parameters(index)}
+        turn = await asyncio.to_thread(parse_request, body)
+        events = replica.events(
+            turn, has_place=index > 0, system=system, json_schema=request.json_schema
+        )
+        async with aclosing(events):
+            async for event in events:
                 yield index, event
 
 
-def _whole(
-    request: ChatRequest, head: Json, events: Generator[tuple[int, Event], None, None]
-) -> Work[Json]:
+async def _whole(request: ChatRequest, head: Json, events: _Choices) -> AsyncGenerator[Json, None]:
     choices, usages, tokens = [], [], []
-    with closing(events):
-        for index, event in events:
+    async with aclosing(events):
+        async for index, event in events:
             match event:
                 case Token():
                     tokens.append(event)
@@ -70,18 +72,15 @@ def _whole(
                     choices.append(choice | {"message": message})
                     usages.append(reply["usage"])
                     tokens = []
-            yield None
     yield head | {"choices": choices, "usage": _usage(usages)}
 
 
-def _chunks(
-    request: ChatRequest, head: Json, events: Generator[tuple[int, Event], None, None]
-) -> Work[Json]:
+async def _chunks(request: ChatRequest, head: Json, events: _Choices) -> AsyncGenerator[Json, None]:
     usages = []
     # Only a choice's first chunk names the role: clients join all the strings of its deltas.
     role = {"role": "assistant"}
-    with closing(events):
-        for index, event in events:
+    async with aclosing(events):
+        async for index, event in events:
             match event:
                 case Token(text=text):
                     choice = _choice(request, index, [event], None)
@@ -92,8 +91,6 @@ def _chunks(
                     yield head | {"choices": [choice | {"delta": role | {"content": ""}}]}
                     usages.append(reply["usage"])
                     role = {"role": "assistant"}
-                case _:
-                    yield None
     if request.stream_options.include_usage:
         yield head | {"choices": [], "usage": _usage(usages)}
 

@@ -1,17 +1,16 @@
-"""One loaded model behind the routes: its thread, its queue and its metrics."""
+"""One loaded model behind the routes: its queue and its metrics."""
 
-from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+import asyncio
+from collections.abc import AsyncGenerator, Callable
 from typing import Any
 
 from streaming.errors import LongplayError
 from streaming.serve.metrics import Metrics
-from streaming.serve.responses import TurnResponse
-from streaming.serve.scheduler import Scheduler, Work
-from streaming.service.events import Answer, Event
+from streaming.service.events import Answer, Event, Token
 from streaming.service.request import Request
 from streaming.service.service import Service
+
+_Inbox = asyncio.Queue[Event | BaseException]
 
 
 class Replica:
@@ -20,36 +19,56 @@ class Replica:
     def __init__(self, max_queue: int, name: str = "local") -> None:
         self.metrics = Metrics(name)
         self._max_queue = max_queue
-        # Loading runs here too: each thread that calls torch gets a team of helper threads.
-        self._worker = ThreadPoolExecutor(1, thread_name_prefix="model")
-        self._loaded: tuple[Service, Scheduler] | None = None
+        self._service: Service | None = None
+        self._admitted: set[_Inbox] = set()  # One for each turn that has not ended.
 
     def load(self, build: Callable[[], Service]) -> None:
-        service = self._worker.submit(build).result()
-        scheduler = Scheduler(self._worker, service.pool.capacity, self._max_queue)
-        watch = self.metrics.watch
-        watch("turns_running", "Turns that hold a cache now.", lambda: scheduler.running)
-        watch("turns_waiting", "Turns in the queue.", lambda: scheduler.waiting)
-        watch("pool_chats", "Caches that the pool can hold.", lambda: service.pool.capacity)
-        watch("pool_bytes", "Memory of the caches made so far.", lambda: service.pool.bytes)
-        self._loaded = service, scheduler
+        service, admitted, watch = build(), self._admitted, self.metrics.watch
+        loop, pool = service.loop, service.pool
+        watch("turns_running", "Turns that hold a cache now.", lambda: loop.running)
+        watch("turns_waiting", "Turns in the queue.", lambda: max(0, len(admitted) - loop.running))
+        watch("pool_chats", "Caches that the pool can hold.", lambda: pool.capacity)
+        watch("pool_bytes", "Memory of the caches made so far.", lambda: pool.bytes)
+        self._service = service
 
     @property
     def service(self) -> Service:
-        return self.require_loaded()[0]
+        return self.require_loaded()
 
-    def respond(self, work: Work[Any], *, stream: bool) -> TurnResponse:
-        return TurnResponse(self.require_loaded()[1].run(work), stream=stream)
-
-    def events(self, request: Request, **options: Any) -> Generator[Event, None, None]:
-        """`Service.stream`, with the turn counted in the metrics."""
-        with closing(self.service.stream(request, **options)) as events:
-            for event in events:
-                if isinstance(event, Answer):
-                    self.metrics.record_turn(event.reply["usage"])
-                yield event
-
-    def require_loaded(self) -> tuple[Service, Scheduler]:
-        if self._loaded is None:
+    def require_loaded(self) -> Service:
+        if self._service is None:
             raise LongplayError("loading", "the model is still loading; try again soon")
-        return self._loaded
+        return self._service
+
+    async def events(
+        self, request: Request, *, has_place: bool = False, **options: Any
+    ) -> AsyncGenerator[Event, None]:
+        """`Service.stream` for an event loop. Closing this abandons the turn.
+
+        A turn that `has_place` follows another of its request, so a full queue does not refuse it.
+        """
+        service, turns = self.service, len(self._admitted)
+        if turns >= service.pool.capacity + self._max_queue and not has_place:
+            raise LongplayError(
+                "busy", f"the server already has {turns} turns to answer; try again soon"
+            )
+        inbox, call_soon = _Inbox(), asyncio.get_running_loop().call_soon_threadsafe
+        self._admitted.add(inbox)
+        try:
+            turn = await asyncio.to_thread(service.new_turn, request, **options)
+            with service.loop.submit(turn.run(), lambda e: call_soon(self._deliver, inbox, e)):
+                while isinstance(event := await inbox.get(), Token):
+                    yield event
+        finally:
+            self._admitted.discard(inbox)
+        if isinstance(event, BaseException):
+            raise event
+        yield event
+
+    def _deliver(self, inbox: _Inbox, event: Event | BaseException) -> None:
+        """A turn leaves the queue when it ends, however slowly its client reads."""
+        if not isinstance(event, Token):
+            self._admitted.discard(inbox)
+        if isinstance(event, Answer):
+            self.metrics.record_turn(event.reply["usage"])
+        inbox.put_nowait(event)

@@ -50,7 +50,7 @@ async def read_object(request: Request, limit: int) -> dict[str, Any]:
             data += chunk
             if len(data) > limit:
                 raise too_large
-        body = json.loads(data)
+        body = await asyncio.to_thread(json.loads, data)
     except (ValueError, RecursionError) as error:
         raise LongplayError("bad_request", f"the body is not JSON: {error}") from None
     except ClientDisconnect:

@@ -63,6 +63,6 @@ def until_stopped() -> Iterator[None]:
 
 
 def die_on_signals() -> None:
-    """Let Ctrl+C end the process at once. Python would first wait for the model's thread."""
+    """Let Ctrl+C end the process at once. Python would first wait for a download's threads."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

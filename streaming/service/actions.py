@@ -1,137 +1,143 @@
-"""The actions that run the model. Their state is all in the cursor, so a turn can pause."""
+"""What each action asks the model to write, and what becomes of the text.
 
-from collections.abc import Generator
-from typing import Any
+Their progress is all in the cursor, so a turn can pause after any token.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
 
 import regex
 
 from streaming.context.spans import Plan
-from streaming.engine.decode import Draft, Finish, Sampled
+from streaming.engine.decode import Generation
+from streaming.engine.fields import GrammarProcessor
 from streaming.engine.sampling import Sampler
 from streaming.engine.text import TextStream
 from streaming.parameters import Parameters
+from streaming.service.chat import Chat
 from streaming.service.cursor import SUGGESTIONS, Cursor, bad_cursor
-from streaming.service.events import Progress, Token
-from streaming.service.request import Action, Inputs
-from streaming.service.scene import Scene
-from streaming.service.status import StatusTracker
-from streaming.service.turn import Turn
+from streaming.service.prepare import PreparedRequest
+from streaming.service.request import Action
 from streaming.story.prompts import Asked
+from streaming.story.status import Value
 from streaming.transcript import Message
 
-Steps = Generator[Token | Progress, None, None]
-
+REPLIES = ("reply", "continue")
 NARRATION_TOKENS = 64
 SUGGESTION_TOKENS = 40
 _WHOLE_SENTENCES = regex.compile(r""".*(?:[.!?…](?=\W|$)|[。！？])[*”’"'」)]*""", regex.DOTALL)
 
 
+class Writing(NamedTuple):
+    action: Action
+    plan: Plan  # What the text follows.
+    generation: Generation
+
+
 class Actions:
-    """Runs a request's actions in order. The cursor is up to date at every `yield`."""
+    """A request's actions that need the model, in order."""
 
     def __init__(
         self,
-        inputs: Inputs,
+        prepared: PreparedRequest,
         options: Parameters,
-        scene: Scene,
-        turn: Turn,
         cursor: Cursor,
-        tracker: StatusTracker,
-        constraint: Any = None,
+        chat: Chat,
+        constraint: GrammarProcessor | None = None,
     ) -> None:
-        self._inputs = inputs
-        self._options = options
-        self._scene = scene
-        self._turn = turn
-        self._cursor = cursor
-        self._tracker = tracker
+        self.prepared = prepared
+        self.options = options
+        self.cursor = cursor
+        self.chat = chat
+        self._engine = chat.engine
+        self._persona = prepared.character.persona
         self._constraint = constraint
-        self._asked = [action for action in inputs.actions if action not in ("describe", "inspect")]
-        turn.start = max(turn.start, cursor.start)
+        self._asked = [a for a in prepared.inputs.actions if a not in ("describe", "inspect")]
         for action in cursor.done:
             self._show_result(action)
 
     @property
-    def finished(self) -> bool:
-        return len(self._cursor.done) >= len(self._asked)
+    def current(self) -> Action | None:
+        done = len(self.cursor.done)
+        return self._asked[done] if done < len(self._asked) else None
 
-    def run(self) -> Steps:
-        while not self.finished:
-            match action := self._asked[len(self._cursor.done)]:
-                case "reply" | "continue":
-                    yield from self._reply(action)
-                case "narrate":
-                    yield from self._narrate()
-                case "status":
-                    yield from self._status()
-                case _:
-                    yield from self._suggest()
+    def begin(self) -> Writing:
+        """The current action's text, as far as it has got. This touches no cache."""
+        match self.current:
+            case "reply" | "continue" as action:
+                return self._reply(action)
+            case "narrate":
+                return self._narration()
+            case _:
+                return self._suggestion()
 
-    def _reply(self, action: Action) -> Steps:
-        persona, options, engine = self._turn.persona, self._options, self._turn.engine
-        named = self._scene.in_character and self._constraint is None
+    def record(self, writing: Writing) -> None:
+        """Put a text in the cursor, whether it is finished or paused."""
+        cursor, generation = self.cursor, writing.generation
+        if generation.finish is None:
+            cursor.draft, cursor.mu = generation.tokens, generation.sampler.mu
+            return
+        cursor.draft, cursor.mu = [], None
+        if writing.action in REPLIES:
+            cursor.text, cursor.finish = generation.stream.text, generation.finish
+            self._finish(writing.action)
+            self.chat.settle(written=self._engine.vocabulary.count(cursor.text))
+        elif writing.action == "narrate":
+            cursor.narration = _tidied(generation)
+            self._finish("narrate")
+        else:
+            self._record_suggestion(_tidied(generation), generation.tokens[0])
+
+    def record_status(self, status: dict[str, Value]) -> None:
+        self.cursor.status = status
+        self._finish("status")
+
+    def _reply(self, action: Action) -> Writing:
+        persona, options, is_free = self._persona, self.options, self._constraint is None
+        named = self.prepared.in_character and is_free
         stream = TextStream(
             stops=options.stop,
             user=persona.user_name if options.stop_at_user and named else None,
             character=persona.name if named else None,
-            thinking=engine.format.thinks and action == "reply" and self._constraint is None,
-            continues=self._turn.messages[-1]["content"] if action == "continue" else None,
+            thinking=self._engine.format.thinks and action == "reply" and is_free,
+            continues=self.chat.messages[-1]["content"] if action == "continue" else None,
         )
-        plan = self._scene.plan
-        draft = self._draft(plan, {"assistant"}, options.max_new_tokens, stream)
-        draft.constraint = self._constraint
-        last = yield from self._write(action, plan, draft)
-        self._cursor.text, self._cursor.finish = stream.text, last.finish or "stop"
-        self._finish(action)
-        self._turn.settle(written=engine.vocabulary.count(stream.text))
-        yield _token(action, last)
+        plan = self.prepared.plan
+        generation = self._generation(plan, {"assistant"}, options.max_new_tokens, stream)
+        generation.constraint = self._constraint
+        return Writing(action, plan, generation)
 
-    def _narrate(self) -> Steps:
+    def _narration(self) -> Writing:
         plan = self._prompted("narrate")
-        stream = TextStream(stops=("\n",), user=self._turn.persona.user_name)
-        draft = self._draft(plan, {"narrator", "prompt"}, NARRATION_TOKENS, stream)
-        draft.unwanted_first = self._turn.engine.end_tokens
-        last = yield from self._write("narrate", plan, draft)
-        self._cursor.narration = _tidied(stream.text, last.finish)
-        self._finish("narrate")
-        yield _token("narrate", last)
+        stream = TextStream(stops=("\n",), user=self._persona.user_name)
+        generation = self._generation(plan, {"narrator", "prompt"}, NARRATION_TOKENS, stream)
+        generation.unwanted_first = self._engine.end_tokens
+        return Writing("narrate", plan, generation)
 
-    def _status(self) -> Steps:
-        panel, before = self._scene.character.panel, self._scene.status
-        self._cursor.status = self._tracker.update(self._turn, panel, before, self._inputs.locked)
-        self._finish("status")
-        yield Progress(advanced=True)
-
-    def _suggest(self) -> Steps:
-        """Write one line. Each starts with another token, so they differ even when greedy."""
-        cursor, plan = self._cursor, self._prompted("suggest")
+    def _suggestion(self) -> Writing:
+        """One line. Each starts with another token, so they differ even when greedy."""
+        plan = self._prompted("suggest")
         stream = TextStream(stops=("\n", '"', "”", "」"))
-        draft = self._draft(plan, {"user", "assistant", "prompt"}, SUGGESTION_TOKENS, stream)
-        draft.unwanted_first = {*cursor.openers, *self._turn.engine.end_tokens}
-        last = yield from self._write("suggest", plan, draft)
-        line = _tidied(stream.text, last.finish)
-        if line and line.casefold() not in map(str.casefold, cursor.suggestions):
-            cursor.suggestions.append(line)
-        cursor.openers.append(draft.tokens[0])
-        cursor.draft, cursor.mu = [], None
-        if len(cursor.openers) >= SUGGESTIONS:
-            self._finish("suggest")
-        yield _token("suggest", last)
+        echoes = {"user", "assistant", "prompt"}
+        generation = self._generation(plan, echoes, SUGGESTION_TOKENS, stream)
+        generation.unwanted_first = {*self.cursor.openers, *self._engine.end_tokens}
+        return Writing("suggest", plan, generation)
 
     def _prompted(self, action: Asked) -> Plan:
         # Notes last until they are answered: by the reply, if there is one.
-        replies = self._asked[0] in ("reply", "continue")
-        notes = () if replies else self._scene.used_notes
-        return self._turn.prompted(*self._scene.character.prompts[action], notes)
+        notes = () if self._asked[0] in REPLIES else self.prepared.used_notes
+        return self.chat.prompted(*self.prepared.character.prompts[action], notes)
 
-    def _draft(self, plan: Plan, echoes: set[str], most: int, stream: TextStream) -> Draft:
+    def _generation(
+        self, plan: Plan, echoes: Collection[str], most: int, stream: TextStream
+    ) -> Generation:
         """Penalties see only the kinds of span in `echoes`: a reply should quote a note."""
-        cursor, engine = self._cursor, self._turn.engine
+        cursor, engine = self.cursor, self._engine
         limit = max(1, min(most, engine.window - plan.least_size))
         if len(cursor.draft) >= limit:
             raise bad_cursor("holds more tokens than this answer may have")
         sampler = Sampler(
-            self._options,
+            self.options,
             engine.vocabulary,
             seed=f"{cursor.seed}/{len(cursor.done)}/{len(cursor.openers)}",
             end_tokens=engine.end_tokens,
@@ -139,45 +145,35 @@ class Actions:
             history=[token for span in plan.spans if span.kind in echoes for token in span.tokens],
             mu=cursor.mu,
         )
-        return Draft(cursor.draft, limit, sampler, stream)
+        return Generation(engine, list(cursor.draft), limit, sampler, stream)
 
-    def _write(
-        self, action: Action, plan: Plan, draft: Draft
-    ) -> Generator[Token | Progress, None, Sampled]:
-        """Yield all but the last token, which the caller yields once it has recorded the result."""
-        for event in self._turn.write(plan, draft):
-            self._cursor.mu, self._cursor.start = draft.sampler.mu, self._turn.start
-            if isinstance(event, Progress):
-                yield event
-            elif event.finish:
-                return event
-            else:
-                yield _token(action, event)
-        raise AssertionError("decode ends with a finished token")
+    def _record_suggestion(self, line: str, opener: int) -> None:
+        cursor = self.cursor
+        if line and line.casefold() not in map(str.casefold, cursor.suggestions):
+            cursor.suggestions.append(line)
+        cursor.openers.append(opener)
+        if len(cursor.openers) >= SUGGESTIONS:
+            self._finish("suggest")
 
     def _finish(self, action: Action) -> None:
-        self._cursor.done.append(action)
-        self._cursor.draft, self._cursor.mu, self._cursor.start = [], None, self._turn.start
+        self.cursor.done.append(action)
         self._show_result(action)
-        self._turn.tidy()
+        self.chat.lease.drop_prompt()
 
     def _show_result(self, action: Action) -> None:
         """Later actions see the new reply and narration."""
-        text = self._cursor.text
+        text = self.cursor.text
         if action == "reply":
-            self._turn.add(Message(role="assistant", content=text))
+            self.chat.add(Message(role="assistant", content=text))
         elif action == "continue":
-            whole = self._turn.messages[-1]["content"] + text
-            self._turn.add(Message(role="assistant", content=whole), replacing_last=True)
-        elif action == "narrate" and self._cursor.narration:
-            self._turn.add(Message(role="narrator", content=self._cursor.narration))
+            whole = self.chat.messages[-1]["content"] + text
+            self.chat.add(Message(role="assistant", content=whole), replacing_last=True)
+        elif action == "narrate" and self.cursor.narration:
+            self.chat.add(Message(role="narrator", content=self.cursor.narration))
 
 
-def _token(action: Action, sampled: Sampled) -> Token:
-    return Token(action, sampled.token, sampled.text, sampled.logprob)
-
-
-def _tidied(text: str, finish: Finish | None) -> str:
+def _tidied(generation: Generation) -> str:
     """A short text that ran out of tokens ends at its last whole sentence, if it has one."""
-    whole = _WHOLE_SENTENCES.match(text) if finish == "length" else None
+    text = generation.stream.text
+    whole = _WHOLE_SENTENCES.match(text) if generation.finish == "length" else None
     return whole.group() if whole else text

@@ -1,90 +1,123 @@
-"""A cache together with its ledger. Every change to one is made to the other here."""
+"""The chat as a turn's actions see it: its prompts, fitted to the window and read into a cache."""
 
-from collections.abc import Generator
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from torch import Tensor
 
-from streaming.context.ledger import Entry, Reuse, reconcile, settle
+from streaming.context.planner import Planner, View
 from streaming.context.spans import Plan, Span
 from streaming.engine.loading import Engine
-from streaming.service.events import Progress
+from streaming.engine.steps import Steps, offload
+from streaming.errors import LongplayError
+from streaming.service.cursor import Cursor
+from streaming.service.lease import Lease
+from streaming.story.notes import Note
+from streaming.transcript import Message
 
-_CHUNK = 512  # Tokens read at once: this bounds a pass's memory, and other chats' wait.
+
+@dataclass
+class Usage:
+    context_tokens: int = 0
+    reused_tokens: int = 0
+    prefilled_tokens: int = 0
+    evicted_tokens: int = 0
+    generated_tokens: int = 0
 
 
 class Chat:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self.cache = engine.runner.new_cache(engine.window)
-        self.ledger: list[Entry] = []
+    """It grows by the reply and the narration, and moves the cursor's `start` as turns leave."""
+
+    def __init__(
+        self, engine: Engine, planner: Planner, view: View, cursor: Cursor, lease: Lease
+    ) -> None:
+        self.engine = engine
+        self.lease = lease
+        self.usage = Usage()
+        self._planner = planner
+        self._view = view
+        self._cursor = cursor
 
     @property
-    def size(self) -> int:
-        return sum(entry.held for entry in self.ledger)
+    def messages(self) -> Sequence[Message]:
+        return self._view.transcript.messages
 
-    def match(self, plan: Plan) -> Reuse:
-        return reconcile(self.ledger, plan, can_splice=self._engine.runner.can_splice)
+    def add(self, message: Message, *, replacing_last: bool = False) -> None:
+        """Let later actions see a new message. Nothing leaves the view for it: the client may
+        not keep it, and its next request would then have to read that part back in."""
+        kept = len(self.messages) - replacing_last
+        self._view = replace(self._view, transcript=self._view.transcript.branch(kept, message))
 
-    def adopt(self, reuse: Reuse, source: "Chat") -> None:
-        """Hold just what `reuse` keeps of `source`, which may be this chat."""
-        self.ledger = []  # If moving the keys fails half-way, nothing is claimed of them.
-        self.cache.keep(reuse.ranges, source.cache)
-        self.ledger = reuse.entries
+    def prompted(self, prompt: str, answer: str = "", notes: Sequence[Note] = ()) -> Plan:
+        """The chat, then `prompt` from the user, then the first words of the answer."""
+        plan = self._planner.plan(self._view, "direct", notes, prompt)
+        opening = self.engine.vocabulary.encode(self.engine.format.character_lead + answer)
+        return plan.followed_by("prompt", opening if answer else ())
 
-    def read(self, plan: Plan) -> Generator[Progress, None, Tensor]:
-        """Read the rest of a plan that this chat begins, and return the logits after it."""
-        tokens = plan.tokens
-        while len(tokens) - self.cache.length > _CHUNK:
-            chunk = tokens[self.cache.length : self.cache.length + _CHUNK]
-            self._engine.runner.forward_one(self.cache, chunk, rows=())
-            self._record(plan)
-            yield Progress()
-        logits = self._engine.runner.forward_one(self.cache, tokens[self.cache.length :])
-        self._record(plan)
-        return logits[0]
+    def seen(self, plan: Plan) -> Plan:
+        """The reply's `plan` as the model saw it, followed by the messages that this turn added."""
+        transcript, first = self._view.transcript, plan.spans[-1].prefix.length
+        if plan.spans[-1].kind == "assistant":  # It has been continued.
+            plan, first = replace(plan, spans=plan.spans[:-1]), first - 1
+        for index in range(first, len(transcript)):
+            tokens = self._planner.message_tokens(transcript, index)
+            plan = plan.followed_by(transcript.messages[index]["role"], tokens)
+        return self._evict(plan, 0)
 
-    def extend(self, draft: Span) -> Tensor:
-        """Read the newest token of a draft whose other tokens are the last ones held."""
-        logits = self._engine.runner.forward_one(self.cache, draft.tokens[-1:])
-        if self.ledger[-1].span.kind == "draft":
-            self.ledger.pop()
-        self.ledger.append(Entry(draft, len(draft.tokens)))
-        return logits[0]
+    def read(self, plan: Plan, draft: Sequence[int]) -> Steps[Tensor]:
+        """The logits [vocabulary] after `plan` and `draft`, with turns evicted until both fit."""
+        return self._hold(self._fit(plan, len(draft)).followed_by("draft", tuple(draft)))
 
-    def settle(self, reply: Span, written: int) -> None:
-        self.ledger = settle(self.ledger, reply, written)
-        self.cache.truncate(self.size)
+    def read_newest(self, plan: Plan, draft: Sequence[int]) -> Steps[Tensor]:
+        """As `read`, when all but the draft's last token has just been read."""
+        slot = self.lease.slot
+        if slot.cache.length == self.engine.window:
+            return self.read(plan, draft)
+        last = plan.spans[-1]
+        return slot.extend(Span("draft", tuple(draft), last.prefix, last.turn))
 
-    def truncate(self, length: int) -> None:
-        excess = self.size - length
-        while excess > 0:
-            last = self.ledger.pop()
-            if last.held > excess:
-                self.ledger.append(replace(last, held=last.held - excess))
-            excess -= last.held
-        self.cache.truncate(self.size)
+    def ask(self, prompt: str, room: int) -> Steps[None]:
+        """Read the chat and then `prompt`, leaving `room` tokens free for scratch reads.
 
-    def drop_prompt(self) -> None:
-        """Cut off an action's prompt and all that follows it."""
-        kinds = [entry.span.kind for entry in self.ledger]
-        if "prompt" in kinds:
-            del self.ledger[kinds.index("prompt") :]
-        self.cache.truncate(self.size)
+        The last turn before the prompt is not given up for more than a little of that room.
+        """
+        plan = yield from offload(lambda: self.prompted(prompt))
+        turns = sorted({span.turn for span in plan.spans[1:]})
+        spare = self.engine.window - plan.starting_at(turns[-2:][0]).size
+        yield from self._hold(self._fit(plan, min(room, max(spare, self.engine.window // 16))))
 
-    def clear(self) -> None:
-        self.ledger = []
-        self.cache.reset()
+    def settle(self, written: int) -> None:
+        """Record that the draft, which has `written` tokens, became the last message."""
+        transcript, slot = self._view.transcript, self.lease.slot
+        tokens = self._planner.message_tokens(transcript, len(transcript) - 1)
+        whole = transcript.prefix_hash(len(transcript))
+        slot.settle(Span("assistant", tokens, whole, slot.ledger[-1].span.turn), written)
 
-    def _record(self, plan: Plan) -> None:
-        unrecorded = self.cache.length - self.size
-        if self.ledger:  # The last entry may have been cut short.
-            last = self.ledger[-1]
-            added = min(unrecorded, len(last.span.tokens) - last.held)
-            self.ledger[-1] = replace(last, held=last.held + added)
-            unrecorded -= added
-        for span in plan.spans[len(self.ledger) :]:
-            if unrecorded <= 0:
-                break
-            self.ledger.append(Entry(span, min(unrecorded, len(span.tokens))))
-            unrecorded -= len(span.tokens)
+    def _fit(self, plan: Plan, room: int) -> Plan:
+        """Evict as many more turns as it takes to leave `room` tokens free."""
+        plan = self._evict(plan, room)
+        if plan.size + room > self.engine.window:
+            raise LongplayError(
+                "prompt_too_long",
+                f"an action needs {plan.size + room:,} tokens and the window has "
+                f"{self.engine.window:,}; shorten the card's prompts or raise window",
+            )
+        return plan
+
+    def _evict(self, plan: Plan, room: int) -> Plan:
+        plan = plan.starting_at(min(self._cursor.start, plan.spans[-1].turn))
+        return plan.within(self.engine.window - room, self._planner.discard)
+
+    def _hold(self, plan: Plan) -> Steps[Tensor]:
+        # The next reply may still need the turns that an action's prompt pushes out: use a copy.
+        copy = plan.start > self._cursor.start and any(s.kind == "prompt" for s in plan.spans)
+        reuse = yield from self.lease.reconcile(plan, copy=copy)
+        self._cursor.start = plan.start
+        slot, usage = self.lease.slot, self.usage
+        slot.truncate(plan.size - 1)  # Logits are not kept, so one token is always read.
+        given = plan.size - (plan.spans[-1].kind == "draft")  # The model sampled that one itself.
+        if not usage.context_tokens:
+            usage.context_tokens, usage.reused_tokens = given, slot.size
+        usage.evicted_tokens += reuse.evicted
+        usage.prefilled_tokens += given - slot.size
+        return (yield from slot.read(plan))

@@ -12,8 +12,8 @@ from streaming.engine.loading import Engine
 from streaming.engine.sampling import MU_LIMIT
 from streaming.errors import LongplayError
 from streaming.parameters import MAX_NEW_TOKENS, Parameters
+from streaming.service.prepare import PreparedRequest
 from streaming.service.request import Action, Inputs
-from streaming.service.scene import Scene
 from streaming.transcript import Transcript
 
 SUGGESTIONS = 3
@@ -27,7 +27,7 @@ class Cursor(BaseModel):
     version: Literal[1] = 1
     request: str
     seed: int = Field(ge=0, lt=2**64)
-    start: int = Field(0, ge=0)  # The window's start, if this answer has pushed it on.
+    start: int = Field(0, ge=0)  # The first message in the window. Evictions move it on.
     done: list[Action] = Field([], max_length=8)
 
     draft: list[int] = Field([], max_length=MAX_NEW_TOKENS)
@@ -44,13 +44,13 @@ class Cursor(BaseModel):
         return base64.urlsafe_b64encode(self.model_dump_json().encode()).decode()
 
 
-def open_cursor(inputs: Inputs, options: Parameters, scene: Scene, engine: Engine) -> Cursor:
+def open_cursor(prepared: PreparedRequest, options: Parameters, engine: Engine) -> Cursor:
     """The request's own cursor, checked, or else one at the beginning."""
-    transcript = scene.view.transcript
+    inputs, transcript, start = prepared.inputs, prepared.view.transcript, prepared.view.start
     fingerprint = _fingerprint(inputs, options, transcript, engine)
     if inputs.resume is None:
-        seed = options.seed
-        return Cursor(request=fingerprint, seed=secrets.randbits(32) if seed is None else seed)
+        seed = secrets.randbits(32) if options.seed is None else options.seed
+        return Cursor(request=fingerprint, seed=seed, start=start)
     try:
         cursor = Cursor.model_validate_json(base64.urlsafe_b64decode(inputs.resume))
     except ValueError:
@@ -65,13 +65,14 @@ def open_cursor(inputs: Inputs, options: Parameters, scene: Scene, engine: Engin
     ):
         raise bad_cursor("has too many suggestions")
     try:
-        scene.character.panel.check(cursor.status, ())
+        prepared.character.panel.check(cursor.status, ())
     except LongplayError:
         raise bad_cursor("holds a status that breaks the schema") from None
     for token in (*cursor.draft, *cursor.openers):
         is_control = token in engine.banned_tokens or token in engine.end_tokens
         if is_control or not 0 <= token < engine.vocabulary.size:
             raise bad_cursor("holds a token that no reply can have")
+    cursor.start = max(cursor.start, start)
     return cursor
 
 

@@ -1,4 +1,4 @@
-"""What a turn yields as it runs."""
+"""What the caller of a turn gets: tokens as they are written, then the answer."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,17 +15,10 @@ class Token:
 
 
 @dataclass(frozen=True)
-class Progress:
-    """Work that gave no token, after which other turns may have a go."""
-
-    advanced: bool = False  # Whether the answer grew, so that a slice may end here.
-
-
-@dataclass(frozen=True)
 class Answer:
     """Always last: the object that the handler returns."""
 
     reply: dict[str, Any]
 
 
-Event = Token | Progress | Answer
+Event = Token | Answer

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cachetools import LRUCache
 from pydantic_core import to_json
 
 from streaming.errors import LongplayError
+from streaming.memo import Memo
 from streaming.settings import Settings
 from streaming.story.cards import Card, parse_card, read_card, with_lorebook
 from streaming.story.notes import TokenCounter
@@ -58,8 +58,8 @@ class Characters:
         self._settings = settings
         self._count_tokens = count_tokens
         self._hosted = hosted_card(settings)
-        self._ready: LRUCache[bytes, tuple[Character, int]] = LRUCache(
-            _MEMO_BYTES, getsizeof=lambda kept: min(_MEMO_BYTES, _LEAST_BYTES + kept[1])
+        self._ready: Memo[bytes, tuple[Character, int]] = Memo(
+            _MEMO_BYTES, lambda kept: min(_MEMO_BYTES, _LEAST_BYTES + kept[1])
         )
 
     def get(
@@ -75,7 +75,7 @@ class Characters:
             )
         source = to_json([brought, user_name, user_description, memory])
         key = hashlib.sha256(source).digest()
-        if key not in self._ready:
+        if (kept := self._ready.get(key)) is None:
             persona = Persona(
                 self._hosted if brought is None else _brought_card(brought),
                 user_name=user_name,
@@ -86,9 +86,9 @@ class Characters:
             )
             panel = parse_panel(persona.card.longplay.get("status"), persona.expand)
             unpacked = len(str(persona.card.to_v3())) if brought else 0
-            size = len(source) + unpacked
-            self._ready[key] = Character(persona, panel, prompts_for(persona)), size
-        return self._ready[key][0]
+            kept = Character(persona, panel, prompts_for(persona)), len(source) + unpacked
+            self._ready.put(key, kept)
+        return kept[0]
 
 
 def _brought_card(brought: dict[str, Any]) -> Card:

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 from streaming.context.spans import Plan
 from streaming.context.vocabulary import Tokens
-from streaming.engine.embedder import DEFAULT_EMBEDDER, Embedder
 from streaming.engine.loading import Engine
 from streaming.errors import LongplayError
+from streaming.service.prepare import PromptBuilder
 from streaming.service.request import Inputs, User
-from streaming.service.scene import Stage
 from streaming.settings import Settings
-from streaming.story.recall import Recall
 from streaming.transcript import Message
 
 
@@ -36,13 +34,10 @@ OPENING = Context()
 
 class Script:
     def __init__(self, engine: Engine, settings: Settings) -> None:
-        embedder = None
-        if settings.recall_tokens and settings.embedder != "off":
-            embedder = Embedder(settings.embedder or DEFAULT_EMBEDDER, engine.device)
         self._engine = engine
-        self._stage = Stage(engine, settings, Recall(engine.vocabulary.count, embedder))
+        self._builder = PromptBuilder(engine, settings)
         self._ending = _end_of_turn(engine)
-        self.persona = self._stage.set(Inputs(actions=("describe",))).character.persona
+        self.persona = self._builder.build(Inputs(actions=("describe",))).character.persona
 
     def prompt(self, question: str, context: Context = OPENING) -> Tokens:
         return tuple(self._plan(question, context).tokens)
@@ -51,7 +46,7 @@ class Script:
         self, question: str | None, reply: str | Tokens, context: Context = OPENING
     ) -> Example:
         """`reply` is a whole message, or tokens as a model wrote them."""
-        engine, planner = self._engine, self._stage.planner
+        engine, planner = self._engine, self._builder.planner
         if isinstance(reply, str):
             text = engine.format.character_lead + reply
             reply = engine.vocabulary.encode_past(text, engine.window) + self._ending
@@ -69,7 +64,7 @@ class Script:
     def _plan(self, question: str | None, context: Context) -> Plan:
         messages = None if context.messages is None else list(context.messages)
         inputs = Inputs(messages=messages, message=question, user=User(name=context.user[:200]))
-        return self._stage.set(inputs, opening="direct").plan
+        return self._builder.build(inputs, opening="direct").plan
 
 
 def _end_of_turn(engine: Engine) -> Tokens:

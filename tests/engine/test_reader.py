@@ -6,9 +6,11 @@ import torch
 from streaming.engine.fields import PanelProcessor
 from streaming.engine.loading import build_engine
 from streaming.engine.reader import Reader, whole_options
+from streaming.engine.runners.base import Forward
 from streaming.errors import LongplayError
 from streaming.settings import Settings
 from streaming.story.status import IntField, Panel, TextField
+from tests.engine.scripted import drive
 from tests.tiny import tiny_model, tiny_tokenizer
 
 OPTIONS = [
@@ -47,24 +49,28 @@ def test_options_of_unequal_length_score_as_they_do_one_at_a_time(engine, model,
     stem = engine.vocabulary.encode("She lifts the lantern. Mood:")
     paths = [engine.vocabulary.encode(option) for option in OPTIONS]
     paths.append((engine.vocabulary.guide.eos_token, 9))  # What a padded batch would hide.
-    scores = reader_for(engine, len(stem) + room).score(stem, paths)
+    scores = drive(reader_for(engine, len(stem) + room).score(stem, paths), engine.runner)
     expected = [one_at_a_time(model, stem, path) for path in paths]
     assert [scores[path] for path in paths] == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_shared_prefix_is_read_once_and_a_last_token_never(engine):
     reader = reader_for(engine)
-    reader.score((5, 6), [(7, 8, 9), (7, 8, 10), (11,)])
+    drive(reader.score((5, 6), [(7, 8, 9), (7, 8, 10), (11,)]), engine.runner)
     assert reader.prefilled == len([5, 6, 7, 8])
 
 
 def test_an_option_longer_than_a_pass_takes_few_passes(engine, model):
     paths = [tuple(5 + index % 40 for index in range(600)), (5, 7)]
     reader = reader_for(engine, 1024)
-    scores = reader.score((5, 6), paths)
+    log = []
+    scores = drive(reader.score((5, 6), paths), engine.runner, log)
     expected = [one_at_a_time(model, (5, 6), path) for path in paths]
     assert [scores[path] for path in paths] == pytest.approx(expected, rel=1e-4)
-    assert reader.prefilled < 3 * len(paths[0])
+    assert reader.prefilled == 2 + len(paths[0]) - 1
+    reads = [len(step.tokens) for step in log if isinstance(step, Forward)]
+    assert max(reads) <= engine.runner.token_budget
+    assert len(reads) <= 3 + len(paths[0]) / engine.runner.token_budget
 
 
 def test_an_option_does_not_get_the_share_of_a_longer_one():
@@ -81,7 +87,7 @@ def test_forced_text_is_read_in_one_batch_and_gives_the_tokens_of_stock_generate
     stem, reader = engine.vocabulary.encode("Who goes there?"), reader_for(engine)
     passes = []
     hook = model.register_forward_hook(lambda *_: passes.append(1))
-    written = reader.write(stem, processor.matcher())
+    written = drive(reader.write(stem, processor.matcher()), engine.runner)
     hook.remove()
 
     output = model.generate(torch.tensor([stem]), logits_processor=[processor], max_new_tokens=99)
@@ -91,9 +97,9 @@ def test_forced_text_is_read_in_one_batch_and_gives_the_tokens_of_stock_generate
 
 
 def test_a_phrase_stays_inside_the_room_that_is_left(engine):
-    assert len(reader_for(engine, 24).phrase((5, 6), max_length=500)) <= 5
+    assert len(drive(reader_for(engine, 24).phrase((5, 6), max_length=500), engine.runner)) <= 5
 
 
 def test_a_path_that_cannot_fit_is_an_error(engine):
     with pytest.raises(LongplayError, match=r"^prompt_too_long"):
-        reader_for(engine, 8).score((5,), [tuple(range(5, 25))])
+        drive(reader_for(engine, 8).score((5,), [tuple(range(5, 25))]), engine.runner)

@@ -5,7 +5,7 @@ from tests.serve.live import live
 
 @pytest.fixture(scope="package")
 def service(make_service):
-    return make_service(fast="off", window=4096, max_new_tokens=12)
+    return make_service(window=4096, max_new_tokens=12)
 
 
 @pytest.fixture(scope="package")

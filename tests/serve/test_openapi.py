@@ -26,7 +26,7 @@ def schema(make_service, tmp_path_factory):
     # A short card and a small window keep every turn short, whatever max_new_tokens says.
     card = tmp_path_factory.mktemp("card") / "mira.json"
     card.write_text('{"name": "Mira", "description": "She keeps the light.", "first_mes": "Hi."}')
-    with live(make_service(fast="off", character=card, window=256, max_new_tokens=4)) as client:
+    with live(make_service(character=card, window=256, max_new_tokens=4)) as client:
         schema = schemathesis.openapi.from_url(str(client.base_url.join("/openapi.json")))
         schema.validate()
         yield schema

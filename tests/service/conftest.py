@@ -25,12 +25,17 @@ PANEL_CARD = card_with(extensions={"longplay": {"status": PANEL}})
 
 
 @pytest.fixture(scope="session")
-def serve(make_service, tmp_path_factory):
-    """A service that hosts Mira, whose persona is short, in a small window with no recall."""
+def card_path(tmp_path_factory):
     path = tmp_path_factory.mktemp("card") / "mira.json"
     path.write_text(json.dumps(CARD))
+    return path
+
+
+@pytest.fixture(scope="session")
+def serve(make_service, card_path):
+    """A service that hosts Mira, whose persona is short, in a small window with no recall."""
 
     def make(**changes):
-        return make_service(**{"character": path, "window": 512, "recall_tokens": 0} | changes)
+        return make_service(**{"character": card_path, "window": 512, "recall_tokens": 0} | changes)
 
     return make

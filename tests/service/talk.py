@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import torch
 
-from streaming.engine.sampling import Sampler
+from streaming.engine.decode import Generation
 
 
 def user(text):
@@ -47,13 +47,13 @@ def ask_in_slices(services, messages, parameters=None, **inputs):
 def sampled_from():
     """Collect the logits from which each token is sampled."""
     seen = []
-    choose = Sampler.__call__
+    next_sample = Generation.next_sample
 
-    def spy(self, logits, *args):
+    def spy(self, logits):
         seen.append(logits.clone())
-        return choose(self, logits, *args)
+        return next_sample(self, logits)
 
-    with patch.object(Sampler, "__call__", spy):
+    with patch.object(Generation, "next_sample", spy):
         yield seen
 
 
@@ -71,20 +71,25 @@ def saying(service, text):
         *engine.tokenizer.encode(text, add_special_tokens=False),
         engine.tokenizer.eos_token_id,
     ]
-    choose = Sampler.__call__
+    next_sample = Generation.next_sample
 
-    def scripted(self, logits, written, *args):
+    def scripted(self, logits):
         forced = torch.zeros_like(logits)
-        forced[script[len(written)]] = 1e6  # Past any penalty.
-        return choose(self, forced, written, *args)
+        forced[script[len(self.tokens)]] = 1e6  # Past any penalty.
+        return next_sample(self, forced)
 
-    with patch.object(Sampler, "__call__", scripted):
+    with patch.object(Generation, "next_sample", scripted):
         yield
 
 
 def cached_text(service):
-    """The text of the cache that was used last."""
-    chat = service.pool._idle[-1]
-    tokens = [token for entry in chat.ledger for token in entry.span.tokens[: entry.held]]
-    assert len(tokens) == chat.cache.length
+    """The text of the chat that was served last. The status judge's slot holds a sink alone."""
+    *_, slot = (slot for slot in service.pool._idle if len(slot.ledger) > 1)
+    tokens = [token for entry in slot.ledger for token in entry.span.tokens[: entry.held]]
+    assert len(tokens) == slot.cache.length
     return service.engine.vocabulary.text_of(tokens)
+
+
+def one_slot(service):
+    """The `pool_bytes` that gives another service like this one a single cache."""
+    return service.engine.runner.token_bytes * service.engine.window

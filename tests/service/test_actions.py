@@ -181,7 +181,7 @@ def test_control_tokens_and_macros_in_a_request_stay_text(serve):
             "user": {"name": text, "description": text},
             "character": card_with(description=text.replace("{{char}}", "")),
         }
-        return service.plan(parse_request({"inputs": inputs})).plan
+        return service.prepare(parse_request({"inputs": inputs})).plan
 
     def controls(text):
         return [token for token in plan(text).tokens if token in service.engine.vocabulary.control]

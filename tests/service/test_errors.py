@@ -9,7 +9,7 @@ import torch
 from streaming.errors import LongplayError
 from streaming.service.request import MAX_MESSAGES, MAX_REQUEST_BYTES, parse_request
 from tests.service.conftest import PANEL_CARD, card_with
-from tests.service.talk import ask, character, history, user
+from tests.service.talk import ask, character, history, one_slot, user
 
 BROKEN_PANEL = card_with(extensions={"longplay": {"status": [{"name": "hp", "type": "float"}]}})
 
@@ -161,15 +161,15 @@ def exhaust_gpu(cache, logits):
     [(poison, "nan_logits"), (exhaust, "out_of_memory"), (exhaust_gpu, "out_of_memory")],
 )
 def test_a_fault_in_mid_reply_leaves_no_trace(serve, fault, code):
-    service = serve(pool_bytes=serve().engine.runner.new_cache(512).nbytes)
-    chat, read = [*history(1), user("Hello")], service.engine.runner.forward_one
+    service = serve(pool_bytes=one_slot(serve()))
+    chat, read = [*history(1), user("Hello")], service.engine.runner.forward
 
-    def faulty(cache, tokens, **options):
-        logits = read(cache, tokens, **options)
-        return fault(cache, logits) if len(tokens) == 1 else logits
+    def faulty(batch):
+        (item,), (logits,) = batch, read(batch)
+        return [fault(item.cache, logits) if len(item.tokens) == 1 else logits]
 
     with (
-        patch.object(service.engine.runner, "forward_one", faulty),
+        patch.object(service.engine.runner, "forward", faulty),
         pytest.raises(LongplayError, match=f"^{code}"),
     ):
         ask(service, chat)

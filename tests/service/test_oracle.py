@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streaming.engine.rotary import Layout
-from streaming.service.chat import Chat
+from streaming.service.slot import CacheSlot
 from tests.service.talk import ask, character, history, user
 from tests.tiny import FAMILIES, tiny_model
 
@@ -28,20 +28,29 @@ moves = st.lists(
 )
 
 
-def worst_error(service, model, script):
+def read_by_model(model):
+    return lambda tokens: model(torch.tensor([tokens], device=model.device)).logits[0, -1].float()
+
+
+def read_by_runner(runner):
+    """For quantised weights, whose own error would hide that of a cut."""
+    return lambda tokens: runner.forward_one(runner.new_cache(WINDOW), tokens)[0]
+
+
+def worst_error(service, read_afresh, script):
     """Play `script`, checking every prompt that is read. Also count the tokens evicted."""
     errors = []
-    read = Chat.read
+    read = CacheSlot.read
 
-    def checked(chat, plan):
-        logits = yield from read(chat, plan)
-        assert chat.cache.length == plan.size <= WINDOW
-        fresh = model(torch.tensor([plan.tokens], device=model.device)).logits[0, -1].float()
+    def checked(slot, plan):
+        logits = yield from read(slot, plan)
+        assert slot.cache.length == plan.size <= WINDOW
+        fresh = read_afresh(plan.tokens)
         errors.append(float((logits - fresh).norm() / fresh.norm()))
         return logits
 
     messages, evicted = history(8), 0
-    with patch.object(Chat, "read", checked):
+    with patch.object(CacheSlot, "read", checked):
         for move, text, number in [
             ("say", "the door", 0),
             *script,
@@ -69,17 +78,19 @@ def worst_error(service, model, script):
     return max(errors), evicted
 
 
-def check_family(serve, family, dtype, device, examples):
+def check_family(serve, family, dtype, device, fast, examples):
     model = tiny_model(family, layers=1, dtype=dtype).to(device)
-    service = serve(model=model, window=WINDOW, narrations=1)
+    service = serve(model=model, window=WINDOW, narrations=1, fast=fast)
+    is_quantised = (device, fast) == ("cpu", "auto")
+    read_afresh = read_by_runner(service.engine.runner) if is_quantised else read_by_model(model)
     assert service.engine.runner.can_splice
 
     @settings(max_examples=examples)
     @given(moves)
     def holds(script):
-        error, evicted = worst_error(service, model, script)
+        error, evicted = worst_error(service, read_afresh, script)
         assert evicted > 0
-        assert error < TOLERANCE[dtype]
+        assert error < TOLERANCE[torch.float16 if is_quantised else dtype]  # Its keys are float16.
 
     holds()
 
@@ -87,24 +98,30 @@ def check_family(serve, family, dtype, device, examples):
 @pytest.mark.parametrize("dtype", TOLERANCE, ids=str)
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_spliced_cache_equals_a_fresh_read(serve, family, dtype):
-    check_family(serve, family, dtype, "cpu", examples=3)
+    check_family(serve, family, dtype, "cpu", "off", examples=3)
+
+
+@pytest.mark.parametrize("fast", ["exact", "auto"])
+@pytest.mark.parametrize("family", ["llama3", "qwen2-yarn", "qwen3", "phi3-partial"])
+def test_a_spliced_cache_equals_a_fresh_read_on_the_tuned_runners(serve, family, fast):
+    check_family(serve, family, torch.float32, "cpu", fast, examples=3)
 
 
 @pytest.mark.cuda
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_spliced_cache_equals_a_fresh_read_on_a_gpu(serve, family):
-    check_family(serve, family, torch.float16, "cuda", examples=3)
+    check_family(serve, family, torch.float16, "cuda", "auto", examples=3)
 
 
 def test_long_random_chats_equal_a_fresh_read(serve):
-    check_family(serve, "llama", torch.float32, "cpu", examples=25)
+    check_family(serve, "llama", torch.float32, "cpu", "exact", examples=25)
 
 
 def test_the_oracle_fails_without_rotation(serve):
     model = tiny_model(layers=1)
-    service = serve(model=model, window=WINDOW)
+    service = serve(model=model, window=WINDOW, fast="exact")
     with patch.object(Layout, "turn", lambda self, shift: torch.clone):
-        error, _ = worst_error(service, model, [])
+        error, _ = worst_error(service, read_by_model(model), [])
     assert error > 5 * TOLERANCE[torch.float16]
 
 
@@ -113,8 +130,10 @@ def test_a_model_that_fails_the_shift_check_reads_again_and_stays_exact(serve, c
     rotary = model.model.rotary_emb
     forward = rotary.forward
     rotary.forward = lambda states, position_ids: forward(states, position_ids * 3)
-    service = serve(model=model, window=WINDOW)
+    service = serve(model=model, window=WINDOW, fast="off")
     assert not service.engine.runner.can_splice
     assert "read its window again" in caplog.text
-    error, _ = worst_error(service, model, [("note", "the door", 1), ("say", "I walk", 2)])
+    error, _ = worst_error(
+        service, read_by_model(model), [("note", "the door", 1), ("say", "I walk", 2)]
+    )
     assert error < TOLERANCE[torch.float32]

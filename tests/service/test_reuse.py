@@ -1,15 +1,20 @@
 """What is read again, what is not, and that neither changes the answer."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 import torch
 
-from streaming.errors import LongplayError
-from streaming.service.events import Answer
 from streaming.service.request import parse_request
 from tests.service.conftest import PANEL_CARD, card_with
-from tests.service.talk import ask, cached_text, character, first_logits, history, saying, user
+from tests.service.talk import (
+    ask,
+    cached_text,
+    character,
+    first_logits,
+    history,
+    one_slot,
+    saying,
+    user,
+)
 from tests.tiny import FAMILIES, tiny_model
 
 LONG_REPLY = "Come in, before the wind takes the door, and pay 3 coins for bread in the morning."
@@ -22,11 +27,11 @@ def request(messages, **parameters):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_greedy_output_equals_generate(serve, family):
     model = tiny_model(family)
-    service = serve(model=model)
+    service = serve(model=model, fast="exact")
     engine, messages = service.engine, history(1)
     for line in ("Who are you?", "Is the lamp lit?"):  # Cold, then warm.
         messages.append(user(line))
-        prompt = service.plan(request(messages)).plan.tokens
+        prompt = service.prepare(request(messages)).plan.tokens
         wanted = model.generate(
             torch.tensor([prompt]),
             attention_mask=torch.ones(1, len(prompt), dtype=torch.long),
@@ -65,8 +70,8 @@ def test_a_cold_start_reads_one_window_however_long_the_chat(serve):
 def test_a_warm_replica_plans_as_a_cold_one_does(serve):
     warm, messages = serve(), history(100)
     for length in range(100, len(messages), 2):
-        plan = warm.plan(request(messages[:length])).plan
-    assert plan.spans == serve().plan(request(messages[:length])).plan.spans
+        plan = warm.prepare(request(messages[:length])).plan
+    assert plan.spans == serve().prepare(request(messages[:length])).plan.spans
 
 
 @pytest.mark.parametrize("edited", [1, 2, 3, 4])
@@ -86,7 +91,7 @@ def test_an_edit_to_an_evicted_message_is_exact_too(serve):
     for turn in range(20):
         messages += [character("Come in."), user(f"I walk to the door {turn}")]
         ask(service, messages, {"max_new_tokens": 1})
-    assert service.plan(request(messages)).view.start > 0
+    assert service.prepare(request(messages)).view.start > 0
     messages[0] = user("The password is lemonade.")
     torch.testing.assert_close(
         first_logits(service, messages), first_logits(serve(), messages), atol=1e-4, rtol=0
@@ -101,7 +106,7 @@ def test_interleaved_chats_equal_the_same_chats_alone(serve):
                 chat.append(user(f"I am {number}, on day {turn}"))
                 reply = ask(service, chat, {"temperature": 0}, context=f"Note {turn}")
                 chat.append(character(reply["generated_text"]))
-        assert services[0].plan(request(chats[0])).view.start > 0
+        assert services[0].prepare(request(chats[0])).view.start > 0
         return chats
 
     assert play([serve()] * 3) == play([serve() for _ in range(3)])
@@ -116,41 +121,13 @@ def test_a_branch_copies_the_shared_beginning_and_spares_the_original(serve):
 
 
 def test_the_pool_stays_within_its_bytes(serve):
-    each = serve().engine.runner.new_cache(512).nbytes
+    each = one_slot(serve())
     service = serve(pool_bytes=int(2.5 * each))
     for chat in range(6):
         ask(service, [*history(3, tag=chat), user("Hello")])
     assert service.pool.bytes == 2 * each
     assert ask(service, [*history(3, tag=4), user("Hello")])["usage"]["prefilled_tokens"] == 1
     assert ask(service, [*history(3, tag=0), user("Hello")])["usage"]["prefilled_tokens"] > 50
-
-
-def test_an_abandoned_turn_gives_back_a_usable_cache(serve):
-    service = serve(pool_bytes=serve().engine.runner.new_cache(512).nbytes)
-    messages = [*history(2), user("Hello")]
-    events = service.stream(request(messages))
-    for _ in range(3):
-        next(events)
-    with pytest.raises(LongplayError, match=r"^busy"):
-        ask(service, messages)
-    events.close()
-    reply = ask(service, messages)
-    assert reply["usage"]["prefilled_tokens"] == 1
-    assert reply["generated_text"] == ask(serve(), messages)["generated_text"]
-
-
-def test_a_turn_can_be_advanced_from_a_new_thread_at_every_step(serve):
-    messages = [*history(2), user("Hello")]
-    events, event = serve().stream(request(messages)), None
-    while not isinstance(event, Answer):
-        with ThreadPoolExecutor(1) as thread:
-            event = thread.submit(next, events).result()
-    assert event.reply["generated_text"] == ask(serve(), messages)["generated_text"]
-
-
-def test_inference_mode_is_not_left_on_between_steps(serve):
-    for _ in serve().stream(request([user("Hello")])):
-        assert not torch.is_inference_mode_enabled()
 
 
 def test_a_long_reply_evicts_turns_and_ends_when_none_is_left(serve):

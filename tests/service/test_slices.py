@@ -18,8 +18,8 @@ def joined(slices):
 def forgetful(service):
     """The same replica, restarted before each request."""
     while True:
-        for chat in service.pool._idle:
-            chat.clear()
+        for slot in service.pool._idle:
+            slot.clear()
         yield service
 
 

@@ -5,10 +5,11 @@ import pytest
 import torch
 
 from streaming.engine.reader import Reader
+from streaming.engine.steps import offload
 from streaming.errors import LongplayError
 from streaming.home import bundled_root
-from streaming.service.probes import Probe
 from streaming.service.service import Service
+from streaming.service.status.probes import Probe
 from streaming.story.script import HAVE, IN_ALL, LESS, MORE, SET, variables
 from streaming.story.status import parse_panel
 from tests.service.conftest import card_with
@@ -47,9 +48,9 @@ def judged(verdicts, writes="3", fit=-torch.inf, floor=-torch.inf):
     answers = {name: HAVE if found in handicaps else found for name, found in verdicts.items()}
     with (
         patch.object(Probe, "verdict", lambda probe, *_: answers.get(probe.field.name)),
-        patch.object(Reader, "line", lambda *_: writes),
+        patch.object(Reader, "line", lambda *_: offload(lambda: writes)),
         patch.multiple(
-            "streaming.service.judge", HANDICAPS=handicaps, TEXT_FIT=fit, TEXT_FLOOR=floor
+            "streaming.service.status.judge", HANDICAPS=handicaps, TEXT_FIT=fit, TEXT_FLOOR=floor
         ),
     ):
         yield
@@ -64,13 +65,14 @@ def evidence_seen():
 
 @contextmanager
 def text_read(service):
-    pieces, read = [], service.engine.runner.forward_one
+    """Collect the text of each read, under a budget that cuts none."""
+    pieces, forward = [], service.engine.runner.forward
 
-    def spy(cache, tokens, *args):
-        pieces.append(service.engine.vocabulary.text_of(tokens))
-        return read(cache, tokens, *args)
+    def spy(batch):
+        pieces.extend(service.engine.vocabulary.text_of(item.tokens) for item in batch)
+        return forward(batch)
 
-    with patch.object(service.engine.runner, "forward_one", spy):
+    with patch.multiple(service.engine.runner, forward=spy, token_budget=service.engine.window):
         yield pieces
 
 
@@ -222,7 +224,7 @@ def test_a_long_exchange_is_read_whole_and_counted_once(service):
 
 def test_nan_is_an_error_and_the_next_update_is_unharmed(serve):
     model = tiny_model(layers=1)
-    service = serve(model=model)
+    service = serve(model=model, fast="off")
     with evidence_seen() as before:
         status(service)
     hook = model.model.embed_tokens.register_forward_hook(lambda *call: call[2] * torch.nan)

@@ -21,13 +21,13 @@ def chat(turns):
 @pytest.mark.parametrize("turns", [0, 2, 40])
 def test_the_prompt_is_what_the_model_reads_when_it_serves(make_script, monkeypatch, turns):
     script, engine, settings = make_script(window=400)
-    service, read, seen = Service(engine, settings), engine.runner.forward_one, []
+    service, read, seen = Service(engine, settings), engine.runner.forward, []
 
-    def watched(cache, tokens, *args, **kwargs):
-        seen.extend(tokens)
-        return read(cache, tokens, *args, **kwargs)
+    def watched(batch):
+        seen.extend(token for item in batch for token in item.tokens)
+        return read(batch)
 
-    monkeypatch.setattr(engine.runner, "forward_one", watched)
+    monkeypatch.setattr(engine.runner, "forward", watched)
     question = "Is the lamp lit? Did I pay 2 coins?"
     inputs = {"messages": chat(turns), "message": question, "user": {"name": "Ann"}}
     [reply] = service.answer({"inputs": inputs, "parameters": {"max_new_tokens": 1}})

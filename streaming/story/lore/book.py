@@ -10,8 +10,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from random import Random
 
-from cachetools import LRUCache
-
+from streaming.memo import Memo
 from streaming.story.cards.fields import Book
 from streaming.story.cast import Cast
 from streaming.story.lore.catalogue import MAX_SCAN_CHARACTERS, Catalogue, Passage
@@ -46,8 +45,8 @@ class Lorebook:
         self._depth = max((entry.scan_depth for entry in keyed), default=0)
         longest = max((e.options.sticky + e.options.cooldown for e in keyed), default=0)
         self._stride = longest and min(max(4 * longest, MIN_STRIDE), MAX_STRIDE)
-        self._timers: LRUCache[tuple[int, bytes], Timers] = LRUCache(
-            100_000, getsizeof=lambda timers: 16 + len(timers.sticky) + len(timers.cooling)
+        self._timers: Memo[tuple[int, bytes], Timers] = Memo(
+            100_000, lambda timers: 16 + len(timers.sticky) + len(timers.cooling)
         )
 
         self.warnings = reader.warnings | steady.warnings | rehearsal.warnings
@@ -86,7 +85,7 @@ class Lorebook:
         if latest != start:
             self._replay(transcript, decide, latest, most=2)
         verdicts, after = _advance(decide, length, timers, set())
-        self._timers[start, transcript.digest(length)] = after
+        self._timers.put((start, transcript.digest(length)), after)
         return verdicts
 
     def _replay(
@@ -96,8 +95,9 @@ class Lorebook:
         timers, unknown = Timers(), []
         for length in reversed(range(max(start, 1), len(transcript))):
             if transcript.messages[length]["role"] == "assistant":
-                if (key := (start, transcript.digest(length))) in self._timers:
-                    timers = self._timers[key]
+                key = start, transcript.digest(length)
+                if (known := self._timers.get(key)) is not None:
+                    timers = known
                     break
                 unknown.append((length, key))
         deadline = time.thread_time() + REPLAY_SECONDS
@@ -105,7 +105,8 @@ class Lorebook:
         for length, key in unknown[::-1][:most]:
             if time.thread_time() > deadline:
                 return None
-            timers = self._timers[key] = _advance(decide, length, timers, runaways)[1]
+            timers = _advance(decide, length, timers, runaways)[1]
+            self._timers.put(key, timers)
         return timers
 
     def _decide(

@@ -5,17 +5,16 @@ Here blocks of messages are read once and the statistics are applied when a term
 scores are those of bm25s's Lucene variant.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import get_args
 from zlib import crc32
 
 import numpy as np
-from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from streaming.memo import Memo
 from streaming.story.recall.text import passages, terms
 from streaming.transcript import BLOCK, Message, Role, Transcript
 
@@ -108,13 +107,13 @@ class IndexCache:
     """Indexes by the chained hash of their messages: only a request that holds those finds one."""
 
     def __init__(self, block_bytes: int = 128 << 20, joined_bytes: int = 16 << 20) -> None:
-        self._blocks: LRUCache[bytes, Index] = LRUCache(block_bytes, attrgetter("nbytes"))
-        self._joined: LRUCache[bytes, Index] = LRUCache(joined_bytes, attrgetter("nbytes"))
+        self._blocks: Memo[bytes, Index] = Memo(block_bytes, attrgetter("nbytes"))
+        self._joined: Memo[bytes, Index] = Memo(joined_bytes, attrgetter("nbytes"))
 
     def index(self, transcript: Transcript, stop: int) -> Index:
         """The index of the messages before `stop`."""
-        return _memoised(
-            self._joined, transcript.digest(stop), lambda: self._join(transcript, stop)
+        return self._joined.get_or_build(
+            transcript.digest(stop), lambda: self._join(transcript, stop)
         )
 
     def _join(self, transcript: Transcript, stop: int) -> Index:
@@ -124,15 +123,6 @@ class IndexCache:
 
     def _block(self, transcript: Transcript, first: int) -> Index:
         stop = first + BLOCK
-        return _memoised(
-            self._blocks, transcript.digest(stop), lambda: Index.read(transcript, first, stop)
+        return self._blocks.get_or_build(
+            transcript.digest(stop), lambda: Index.read(transcript, first, stop)
         )
-
-
-def _memoised(cache: LRUCache[bytes, Index], key: bytes, build: Callable[[], Index]) -> Index:
-    index = cache.get(key)
-    if index is None:
-        index = build()
-        with suppress(ValueError):  # larger than the whole cache: used once and let go
-            cache[key] = index
-    return index

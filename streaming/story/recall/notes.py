@@ -1,7 +1,6 @@
 """Turn the passages that a message needs into notes, within a budget of tokens."""
 
-from cachetools import LRUCache
-
+from streaming.memo import Memo
 from streaming.story.notes import Note, TokenCounter
 from streaming.story.recall.index import IndexCache
 from streaming.story.recall.query import Need, Query
@@ -21,7 +20,7 @@ class Recall:
         self._embed = embed
         self._indexes = IndexCache()
         # A retry, and every slice of a reply, asks the same again.
-        self._found: LRUCache[tuple[object, ...], list[Hit]] = LRUCache(256)
+        self._found: Memo[tuple[object, ...], list[Hit]] = Memo(256)
 
     def notes(
         self,
@@ -40,10 +39,10 @@ class Recall:
         if not (start and budget and (query.words or query.grams)):
             return []
         key = (transcript.digest(len(transcript)), start, user_name, character_name)
-        if key not in self._found:
-            index = self._indexes.index(transcript, start)
-            self._found[key] = search(index, transcript, query, self._embed)
-        hits = self._found[key]
+        hits = self._found.get_or_build(
+            key,
+            lambda: search(self._indexes.index(transcript, start), transcript, query, self._embed),
+        )
         if query.need is not Need.SEEK:
             hits, budget = hits[:UNASKED_NOTES], min(budget, UNASKED_TOKENS)
         if not hits:

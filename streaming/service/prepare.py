@@ -8,6 +8,7 @@ from streaming.context.budget import Budget, budget_for, discard_for
 from streaming.context.planner import Ending, Planner, View
 from streaming.context.spans import Plan
 from streaming.context.vocabulary import Tokens
+from streaming.engine.embedder import DEFAULT_EMBEDDER, Embedder
 from streaming.engine.loading import Engine
 from streaming.errors import LongplayError
 from streaming.service.request import Inputs
@@ -23,7 +24,8 @@ _READS_NOTES = {"reply", "continue", "narrate", "suggest", "inspect"}
 
 
 @dataclass(frozen=True)
-class Scene:
+class PreparedRequest:
+    inputs: Inputs
     character: Character
     in_character: bool  # False when the caller's own system text replaces the card.
     status: dict[str, Value]  # The panel's values before this turn.
@@ -36,12 +38,15 @@ class Scene:
         return [note for note in self.notes if note.used]
 
 
-class Stage:
-    """Sets scenes. It needs a tokenizer and an embedder, but never runs the persona model."""
+class PromptBuilder:
+    """Safe in any thread. It needs a tokenizer and an embedder, but never the chat model."""
 
-    def __init__(self, engine: Engine, settings: Settings, recall: Recall) -> None:
+    def __init__(self, engine: Engine, settings: Settings) -> None:
         self._settings = settings
-        self._recall = recall
+        embedder = None
+        if settings.recall_tokens and settings.embedder != "off":
+            embedder = Embedder(settings.embedder or DEFAULT_EMBEDDER, engine.device)
+        self._recall = Recall(engine.vocabulary.count, embedder)
         self._characters = Characters(settings, engine.vocabulary.count)
         self.planner = Planner(
             engine.vocabulary,
@@ -51,7 +56,9 @@ class Stage:
             narrations=settings.narrations,
         )
 
-    def set(self, inputs: Inputs, system: str | None = None, opening: Ending = "reply") -> Scene:
+    def build(
+        self, inputs: Inputs, system: str | None = None, opening: Ending = "reply"
+    ) -> PreparedRequest:
         user = inputs.user
         character = self._characters.get(
             inputs.character, user.name, user.description, inputs.memory
@@ -72,7 +79,7 @@ class Stage:
         notes = [Note("context", inputs.context)] if inputs.context.strip() else []
         if _READS_NOTES.isdisjoint(inputs.actions):
             notes = [replace(note, reason="no action asked for reads notes") for note in notes]
-            return Scene(character, in_character, status, view, notes, plan)
+            return PreparedRequest(inputs, character, in_character, status, view, notes, plan)
         # A continuation gets the notes that its first part had.
         asked = transcript.branch(len(transcript) - 1) if ending == "open" else transcript
         if in_character:
@@ -85,7 +92,7 @@ class Stage:
         # With the status before them, small models took recalled facts for their own.
         notes = [*lore, *recalled, *notes]
         plan = self.planner.plan(view, ending, [note for note in notes if note.used])
-        return Scene(character, in_character, status, view, notes, plan)
+        return PreparedRequest(inputs, character, in_character, status, view, notes, plan)
 
     def _sink(self, text: str) -> Tokens:
         sink = self.planner.sink(text)

@@ -4,16 +4,22 @@ import json
 import logging
 import socket
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
+from streaming.engine.loop import Loop
+from streaming.engine.steps import Emit, Offload
 from streaming.errors import LongplayError
-from streaming.service.events import Answer, Progress, Token
+from streaming.service.events import Answer, Token
+from tests.engine.scripted import ScriptedRunner
 from tests.serve.live import events, live, metric, wait_until
+from tests.service.talk import one_slot
 
 KINDS = ("reused_tokens", "prefilled_tokens", "evicted_tokens", "generated_tokens")
 USAGE = dict.fromkeys((*KINDS, "context_tokens", "first_token_ms", "total_ms"), 1)
@@ -26,26 +32,30 @@ class Puppet:
 
     def __init__(self, capacity, held=()):
         self.pool = SimpleNamespace(capacity=capacity, bytes=0)
+        self.loop = Loop(ScriptedRunner(), capacity)
+        weakref.finalize(self, self.loop.close)
         self.held = set(held)
         self.started, self.open = [], set()
 
-    def stream(self, request, **_):
+    def new_turn(self, request, **_):
         inputs = request.inputs
         text = inputs.message or inputs.messages[-1]["content"]
+        return SimpleNamespace(run=partial(self._run, text))
+
+    def _run(self, text):
         assert len(self.open) < self.pool.capacity
         self.started.append(text)
         self.open.add(text)
         try:
             for _ in range(300 if text == "flood" else 1):
-                yield Token("reply", 1, text * (20_000 if text == "flood" else 1), 0.0)
+                yield Emit(Token("reply", 1, text * (20_000 if text == "flood" else 1), 0.0))
             while text in self.held:
-                time.sleep(0.001)
-                yield Progress()
+                yield Offload(partial(time.sleep, 0.001))
             if text == "refuse":
                 raise LongplayError("out_of_memory", "lower window")
             if text.startswith("crash"):
                 raise KeyError(text)
-            yield Answer({"generated_text": text, "finish_reason": "stop", "usage": USAGE})
+            return Answer({"generated_text": text, "finish_reason": "stop", "usage": USAGE})
         finally:
             self.open.remove(text)
 
@@ -101,10 +111,10 @@ def test_the_queue_is_fair_bounded_and_forgets_those_who_leave():
         assert metric(client, "turns_running") == metric(client, "turns_waiting") == 0
 
 
-def test_a_client_that_stops_reading_holds_no_cache():
+def test_a_client_that_stops_reading_holds_no_cache_and_no_place_in_the_queue():
     puppet = Puppet(1)
-    with live(puppet) as client, pending(client, "flood", stream=True):
-        wait_until(lambda: puppet.started)
+    with live(puppet, max_queue=0) as client, pending(client, "flood", stream=True):
+        wait_until(lambda: metric(client, "turn_seconds_count"))
         assert ask(client, "next").is_success
 
 
@@ -160,10 +170,9 @@ def test_turns_that_run_together_equal_the_same_turns_alone(make_service):
         {"inputs": {"message": f"Day {n}?", "character": card}, "parameters": {"seed": n}}
         for n in range(6)
     ]
-    alone = make_service(fast="off", window=1024)
+    alone = make_service(window=1024)
     expected = [alone.answer(body)[0]["generated_text"] for body in bodies]
-    one_chat = alone.engine.runner.new_cache(1024).nbytes
-    crowded = make_service(fast="off", window=1024, pool_bytes=3 * one_chat)
+    crowded = make_service(window=1024, pool_bytes=3 * one_slot(alone))
     with live(crowded) as client, ThreadPoolExecutor(6) as threads:
         answers = threads.map(lambda body: client.post("/", json=body), bodies)
         assert [answer.json()[0]["generated_text"] for answer in answers] == expected

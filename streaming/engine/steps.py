@@ -1,0 +1,61 @@
+"""What a turn can ask of the loop.
+
+A turn is a generator. It yields a step, and is sent the step's result or thrown its error:
+
+    Forward    the logits of its rows, from a pass that other turns share
+    Sample     a `Choice`, made together with all the others of that pass
+    MoveKeys   nothing, once a pass has time for the move
+    Offload    the result of some work, done on another thread
+    Emit       nothing, at once
+"""
+
+from collections.abc import Callable, Collection, Generator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from torch import Tensor
+
+from streaming.engine.runners.base import Forward
+from streaming.engine.sampling import Sampler
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Sample:
+    """Choose the token that follows `written`."""
+
+    sampler: Sampler
+    logits: Tensor  # [vocabulary]
+    written: Sequence[int]
+    unwanted: Collection[int] = ()
+
+
+@dataclass(slots=True)
+class MoveKeys:
+    """The turn is about to allocate, copy or shift the keys of this many tokens."""
+
+    tokens: int
+
+
+@dataclass(slots=True)
+class Offload:
+    """Work that may take longer than a pass. It must not touch the runner or a cache."""
+
+    work: Callable[[], Any]
+
+
+@dataclass(slots=True)
+class Emit:
+    """Hand an event to whoever submitted the turn."""
+
+    event: object
+
+
+Step = Forward | Sample | MoveKeys | Offload | Emit
+Steps = Generator[Step, Any, T]
+
+
+def offload(work: Callable[[], T]) -> Steps[T]:
+    result: T = yield Offload(work)
+    return result

@@ -1,0 +1,1 @@
+"""The `status` action: how the model moves a panel's values."""
