@@ -1,4 +1,4 @@
-"""What the browser sends with each command, and the scene that the command changes."""
+"""What the browser sends with each command, and the state that the command changes."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -67,7 +67,7 @@ class Download:
 
 
 @dataclass
-class Scene:
+class PageState:
     """A command changes this as it goes, and the page is redrawn from it."""
 
     chat: Chat | None = None

@@ -1,4 +1,4 @@
-"""Draws a scene as HTML, one region of the page at a time."""
+"""Draws a state as HTML, one region of the page at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from page.calls import Scene, Summary
+from page.calls import PageState, Summary
 from page.chat import Chat
 from page.edits import last_said
 from page.panel import StatusField, Value
@@ -36,7 +36,7 @@ class Cell:
     locked: bool
 
 
-class Painter:
+class Renderer:
     """Remembers what it drew, so that a streamed word redraws only the newest message."""
 
     def __init__(self, words: Words, shelf: tuple[Summary, ...]) -> None:
@@ -44,10 +44,10 @@ class Painter:
         self._shelf = shelf
         self._drawn: dict[str, dict[str, Any]] = {}
 
-    def changes(self, scene: Scene) -> dict[str, str]:
+    def changes(self, state: PageState) -> dict[str, str]:
         changed = {
             region: context
-            for region, context in _contexts(scene, self._shelf)
+            for region, context in _contexts(state, self._shelf)
             if self._drawn.get(region) != context
         }
         self._drawn |= changed
@@ -57,13 +57,13 @@ class Painter:
         }
 
 
-def _contexts(scene: Scene, shelf: tuple[Summary, ...]) -> Iterator[tuple[str, dict[str, Any]]]:
-    chat = scene.chat
+def _contexts(state: PageState, shelf: tuple[Summary, ...]) -> Iterator[tuple[str, dict[str, Any]]]:
+    chat = state.chat
     character = chat.character if chat else None
     messages = chat.messages if chat else ()
     rows = panel_rows(chat) if chat else []
     people = {"character": character, "user": chat.profile.name if chat else ""}
-    first = max(len(messages) - scene.shown, 0)
+    first = max(len(messages) - state.shown, 0)
     yield "shelf", {"shelf": _with_current(shelf, chat), "id": chat and chat.id, **people}
     yield "header", {"title": chat.title if chat else "", "rows": rows, **people}
     yield "history", {"messages": messages[first:-1], "first": first, **people}
@@ -73,11 +73,11 @@ def _contexts(scene: Scene, shelf: tuple[Summary, ...]) -> Iterator[tuple[str, d
             "message": messages[-1] if messages else None,
             "index": len(messages) - 1,
             "can_undo": chat is not None and last_said(chat) is not None,
-            "busy": scene.busy,
+            "busy": state.busy,
             **people,
         },
     )
-    yield "notice", {"notice": scene.notice, "waking": scene.waking, "has_chat": chat is not None}
+    yield "notice", {"notice": state.notice, "waking": state.waking, "has_chat": chat is not None}
     yield "panel", {"rows": rows}
     yield "insight", {"insight": chat.insight if chat else None}
 

@@ -10,7 +10,7 @@ from streaming.errors import LongplayError
 
 if TYPE_CHECKING:
     from streaming.teach.lesson import Lesson
-    from streaming.teach.workshop import Workshop
+    from streaming.teach.work_folder import WorkFolder
 
 
 def teach(
@@ -67,7 +67,7 @@ def teach(
 
     from streaming.teach.export import is_taught
     from streaming.teach.lesson import Lesson
-    from streaming.teach.workshop import Workshop
+    from streaming.teach.work_folder import WorkFolder
 
     # A corrected fact would be taught on top of the wrong one, and the table would hide the drift.
     if model is None and settings.model and is_taught(settings.model):
@@ -76,20 +76,20 @@ def teach(
             f"the model setting, {settings.model}, is already taught; "
             "give its base as --model to start afresh, or that folder to add to it",
         )
-    workshop = Workshop(out, overwrite=overwrite)
+    work_folder = WorkFolder(out, overwrite=overwrite)
     try:
-        with workshop.claimed():
+        with work_folder.claimed():
             typer.echo("Loading the model and laying out the examples.")
-            _run(Lesson(settings, known, dialogue, steps), workshop)
+            _run(Lesson(settings, known, dialogue, steps), work_folder)
     except KeyboardInterrupt:
         typer.echo("Interrupted. Run the same command again to resume.", err=True)
         raise
     except OutOfMemoryError:
         raise LongplayError("out_of_memory", "lower window, or teach a smaller model") from None
-    typer.echo(f"Wrote {workshop.out}. To play or deploy it, set `model` to that folder.")
+    typer.echo(f"Wrote {work_folder.out}. To play or deploy it, set `model` to that folder.")
 
 
-def _run(lesson: "Lesson", workshop: "Workshop") -> None:
+def _run(lesson: "Lesson", work_folder: "WorkFolder") -> None:
     from rich.console import Console
     from rich.table import Table
     from tqdm import tqdm
@@ -104,7 +104,7 @@ def _run(lesson: "Lesson", workshop: "Workshop") -> None:
         f"Teaching {lesson.engine.name}. Facts: {len(material.facts):,}. Replies from chats: "
         f"{len(material.replies):,}. Replies from the card: {len(material.card_replies):,}."
     )
-    run = Run(lesson, workshop)
+    run = Run(lesson, work_folder)
     if run.done:
         typer.echo(f"Resuming after step {run.done:,}.")
     with tqdm(run.train(), total=lesson.steps, initial=run.done, unit="step") as progress:

@@ -16,12 +16,12 @@ from streaming.teach.examples import Example, Script
 from streaming.teach.export import write_model
 from streaming.teach.facts import Fact
 from streaming.teach.material import gather
+from streaming.teach.model import ANSWER_TOKENS, AdaptedModel
 from streaming.teach.phrases import phrases_for
 from streaming.teach.reader import Reader
-from streaming.teach.student import ANSWER_TOKENS, Student
 from streaming.teach.training import LEARNING_RATE, Trainer
 from streaming.teach.variants import Variants
-from streaming.teach.workshop import Workshop
+from streaming.teach.work_folder import WorkFolder
 
 SAVE_EVERY = 5  # Steps.
 
@@ -71,9 +71,9 @@ class Lesson:
 
 
 class Run:
-    """A lesson under way. It takes up where `workshop` says that the last one stopped."""
+    """A lesson under way. It takes up where `work_folder` says that the last one stopped."""
 
-    def __init__(self, lesson: Lesson, workshop: Workshop) -> None:
+    def __init__(self, lesson: Lesson, work_folder: WorkFolder) -> None:
         material, script = lesson.material, lesson.script
         if not (material.facts or material.replies or material.card_replies):
             raise LongplayError(
@@ -83,16 +83,14 @@ class Run:
                 else "give --facts or --chats, or a card with example dialogue",
             )
         self._lesson = lesson
-        self._workshop = workshop
+        self._work_folder = work_folder
         self._fingerprint = lesson.fingerprint()
-        saved = workshop.saved(self._fingerprint)
+        saved = work_folder.saved(self._fingerprint)
 
         held = lesson.held_prompts()
-        self.student = Student(lesson.model, lesson.engine, list(map(script.prompt, held)))
-        self._course = lesson.course(dict(zip(held, self.student.answers, strict=True)))
-        self._trainer = Trainer(
-            self.student.adapted, self.student.reader, lesson.steps, LEARNING_RATE
-        )
+        self.adapted = AdaptedModel(lesson.model, lesson.engine, list(map(script.prompt, held)))
+        self._course = lesson.course(dict(zip(held, self.adapted.answers, strict=True)))
+        self._trainer = Trainer(self.adapted.peft, self.adapted.reader, lesson.steps, LEARNING_RATE)
         if saved is not None:
             self._trainer.restore(saved)
 
@@ -105,20 +103,20 @@ class Run:
         while self.done < self._lesson.steps:
             loss = self._trainer.step(self._course.tasks(self.done))
             if self.done % SAVE_EVERY == 0 or self.done == self._lesson.steps:
-                self._workshop.save(self._fingerprint, self._trainer.state())
+                self._work_folder.save(self._fingerprint, self._trainer.state())
             yield loss
 
     def finish(self) -> list[tuple[str, str, str, str]]:
         """Merge the adapter, write the model, and return the before-and-after table."""
-        lesson, reader = self._lesson, self.student.reader
+        lesson, reader = self._lesson, self.adapted.reader
         prompts = list(map(lesson.script.prompt, lesson.phrases.unseen))
-        with self.student.as_before():
+        with self.adapted.as_before():
             answers = reader.write(prompts, ANSWER_TOKENS, lesson.engine.end_tokens)
             old_answers = list(map(Example, prompts, answers))
             before = examine(reader, lesson.material, old_answers)
-        model = self.student.merged()
-        # The trunk is read afresh, so that the table does not take the shields on trust.
+        model = self.adapted.merged()
+        # The trunk is read afresh, so that the table does not take the projections on trust.
         rows = table(before, examine(Reader(model, reader.trunk), lesson.material, old_answers))
-        with self._workshop.publishing() as folder:
+        with self._work_folder.publishing() as folder:
             write_model(folder, model, lesson.engine.name, rows)
         return rows

@@ -17,7 +17,7 @@ WRITTEN_AT_ONCE = 32
 
 
 class Reader:
-    """The trunk's keys and values are kept, so training must not change them: see shield.py."""
+    """The trunk's keys and values are kept, so training must not change them: see null_space.py."""
 
     def __init__(self, model: Any, trunk: Tokens = ()) -> None:
         self.model = model

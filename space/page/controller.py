@@ -11,7 +11,7 @@ from typing import Any
 
 from page import edits, turns
 from page.answers import Description
-from page.calls import FIRST_SHOWN, Command, Download, Scene
+from page.calls import FIRST_SHOWN, Command, Download, PageState
 from page.characters import cast, read_character, recast, start_chat
 from page.chat import Chat, Profile, dump_messages, load_profile
 from page.config import Config
@@ -23,16 +23,16 @@ from page.tavern import read_jsonl, write_jsonl
 
 
 @dataclass(frozen=True)
-class Director:
+class Controller:
     config: Config
     endpoint: Endpoint
     rate: RateLimit
     visitor: str
-    scene: Scene
+    state: PageState
 
     async def run(self, command: Command, form: Mapping[str, object]) -> None:
-        """Raises PageError, or is cancelled by a stop; either way the scene is left whole."""
-        chat = self.scene.chat
+        """Raises PageError, or is cancelled by a stop; either way the state is left whole."""
+        chat = self.state.chat
         match command.do:
             case "open" if chat is None:
                 await self._start(None)
@@ -60,7 +60,7 @@ class Director:
             case "introduce":
                 await self._configure(chat, replace(chat.profile, name=command.text.strip()))
             case _:
-                self.scene.chat = self._change(chat, command)
+                self.state.chat = self._change(chat, command)
 
     def _change(self, chat: Chat, command: Command) -> Chat:
         match command.do:
@@ -76,27 +76,27 @@ class Director:
                 return replace(chat, title=" ".join(command.text.split())[:MAX_NAME_CHARS])
             case "delete":
                 shorter = edits.delete(chat, command.at)
-                self.scene.notice = _removed("deleted", chat, command.at, command.at + 1)
+                self.state.notice = _removed("deleted", chat, command.at, command.at + 1)
                 return shorter
             case "undo" if (index := edits.last_said(chat)) is not None:
-                self.scene.draft = chat.messages[index].version.text
-                self.scene.notice = _removed("undone", chat, index, len(chat.messages))
+                self.state.draft = chat.messages[index].version.text
+                self.state.notice = _removed("undone", chat, index, len(chat.messages))
                 return edits.cut(chat, index)
             case "earlier":
-                self.scene.shown = min(2 * self.scene.shown, len(chat.messages) + 1)
+                self.state.shown = min(2 * self.state.shown, len(chat.messages) + 1)
             case "export":
                 name = re.sub(r"[^\w -]+", "", f"{chat.character.name} - {chat.title}").strip(" -")
-                self.scene.download = Download(f"{name or 'chat'}.jsonl", write_jsonl(chat))
+                self.state.download = Download(f"{name or 'chat'}.jsonl", write_jsonl(chat))
         return chat
 
     async def _start(self, card: dict[str, Any] | None) -> None:
-        profile = self.scene.chat.profile if self.scene.chat else Profile()
+        profile = self.state.chat.profile if self.state.chat else Profile()
         self._spend()
         description = await self._describe(card, profile)
-        self.scene.chat = start_chat(read_character(description, own=card is not None), profile)
-        self.scene.shown = FIRST_SHOWN
+        self.state.chat = start_chat(read_character(description, own=card is not None), profile)
+        self.state.shown = FIRST_SHOWN
         if card and "file" in card and description.character.warnings:
-            self.scene.notice = Notice(
+            self.state.notice = Notice(
                 "card_warnings", detail="\n".join(description.character.warnings)
             )
 
@@ -105,41 +105,41 @@ class Director:
             data = base64.b64decode(_file(command))
         except ValueError:
             raise PageError("not_a_chat") from None
-        if (current := self.scene.chat) is None:
+        if (current := self.state.chat) is None:
             self._spend()
             description = await self._describe(None, Profile())
             current = Chat(read_character(description, own=False))
         title = PurePath(command.name).stem[:MAX_NAME_CHARS]
         chat = await asyncio.to_thread(read_jsonl, data, title, current.character, current.profile)
-        self.scene.chat, self.scene.shown = chat, FIRST_SHOWN
-        self.scene.notice = Notice("imported", {"name": chat.character.name})
+        self.state.chat, self.state.shown = chat, FIRST_SHOWN
+        self.state.notice = Notice("imported", {"name": chat.character.name})
         if chat.profile.name != current.profile.name:  # the panel's labels may hold it
             self._spend()
             await self._refresh(chat)
 
     async def _edit(self, chat: Chat, command: Command) -> None:
         most = self.config.message_chars
-        self.scene.chat = chat = edits.edit(chat, command.at, command.text, command.narration, most)
+        self.state.chat = chat = edits.edit(chat, command.at, command.text, command.narration, most)
         start = edits.last_said(chat)
         if start is not None and command.at >= start and chat.messages[-1].role != "user":
             await self._play(turns.review(chat))
 
     async def _configure(self, chat: Chat, form: Profile) -> None:
         self._check(form)
-        self.scene.chat = changed = replace(chat, profile=form)
+        self.state.chat = changed = replace(chat, profile=form)
         if form.name != chat.profile.name:  # it appears in greetings and in the panel's labels
             self._spend()
             await self._refresh(changed)
 
     async def _play(self, turn: turns.Turn) -> None:
-        scene, before = self.scene, self.scene.chat
+        state, before = self.state, self.state.chat
         self._check(turn.chat.profile)
         check_length(turn.target.version.note, self.config.message_chars)
         if not turn.actions:
-            scene.chat = turn.chat
+            state.chat = turn.chat
             return
         self._spend()
-        scene.chat, scene.shown, answered = turn.chat, FIRST_SHOWN, False
+        state.chat, state.shown, answered = turn.chat, FIRST_SHOWN, False
         try:
             # Asking first tells how to stream and how much, and follows a redeployed character.
             chat, description = await self._refresh(turn.chat)
@@ -148,15 +148,15 @@ class Director:
             parameters = turn.parameters(min(self.config.reply_tokens, limits.max_new_tokens))
             async for answer in ask(turn.inputs(chat), parameters, self._caller()):
                 if answer.generated_text or answer.finish_reason != "paused":
-                    scene.chat, answered = turn.apply(chat, answer), True
+                    state.chat, answered = turn.apply(chat, answer), True
             if turn.speaks:
                 insight = take_insight(answer, limits.window)
-                scene.chat = replace(turn.apply(chat, answer), insight=insight)
+                state.chat = replace(turn.apply(chat, answer), insight=insight)
         finally:
             if not answered:  # as if never asked; the browser puts the message back in its box
-                scene.chat = before
+                state.chat = before
             elif turn.target.version.note == self._note():
-                scene.note = ""
+                state.note = ""
 
     async def _refresh(self, chat: Chat) -> tuple[Chat, Description]:
         card = chat.character.card
@@ -164,7 +164,7 @@ class Director:
         character = read_character(description, own=False)
         if card:  # its picture was the PNG around it, which is not sent again
             character = replace(character, card=card, portrait=chat.character.portrait)
-        self.scene.chat = chat = recast(chat, character)
+        self.state.chat = chat = recast(chat, character)
         return chat, description
 
     async def _describe(self, card: dict[str, Any] | None, profile: Profile) -> Description:
@@ -172,16 +172,16 @@ class Director:
 
     def _caller(self) -> Caller:
         def on_wait(seconds: int | None) -> None:
-            self.scene.waking = seconds
+            self.state.waking = seconds
 
-        return Caller(self.scene.chat.id if self.scene.chat else secrets.token_hex(16), on_wait)
+        return Caller(self.state.chat.id if self.state.chat else secrets.token_hex(16), on_wait)
 
     def _spend(self) -> None:
         self.rate.spend(self.visitor)
-        self.scene.busy = True
+        self.state.busy = True
 
     def _note(self) -> str:
-        return self.scene.note.strip()
+        return self.state.note.strip()
 
     def _check(self, profile: Profile) -> None:
         check_length(profile.name, MAX_NAME_CHARS)

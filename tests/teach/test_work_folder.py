@@ -1,12 +1,12 @@
 import pytest
 
 from streaming.errors import LongplayError
-from streaming.teach.workshop import Workshop
+from streaming.teach.work_folder import WorkFolder
 
 
 def publish(out, text, *, overwrite=False, meanwhile=lambda: None):
-    workshop = Workshop(out, overwrite=overwrite)
-    with workshop.claimed(), workshop.publishing() as folder:
+    work_folder = WorkFolder(out, overwrite=overwrite)
+    with work_folder.claimed(), work_folder.publishing() as folder:
         (folder / "config.json").write_text(text)
         meanwhile()
 
@@ -54,14 +54,14 @@ def test_two_runs_cannot_share_an_output(tmp_path):
 
 
 def test_only_a_whole_checkpoint_of_the_same_lesson_is_resumed(tmp_path):
-    workshop = Workshop(tmp_path / "model", overwrite=False)
-    with workshop.claimed():
-        assert workshop.saved("a") is None
-        workshop.save("a", {"done": 5})
-        assert workshop.saved("a") == {"done": 5}
+    work_folder = WorkFolder(tmp_path / "model", overwrite=False)
+    with work_folder.claimed():
+        assert work_folder.saved("a") is None
+        work_folder.save("a", {"done": 5})
+        assert work_folder.saved("a") == {"done": 5}
         with pytest.raises(LongplayError, match="cannot_resume"):
-            workshop.saved("b")
-        file = workshop.folder / "checkpoint.pt"
+            work_folder.saved("b")
+        file = work_folder.path / "checkpoint.pt"
         file.write_bytes(file.read_bytes()[:100])
         with pytest.raises(LongplayError, match="cannot_resume"):
-            workshop.saved("a")
+            work_folder.saved("a")

@@ -19,7 +19,7 @@ from torch import Tensor, nn
 DAMPED_DIRECTIONS = 256
 
 
-class Shield(nn.Module):
+class NullSpaceProjection(nn.Module):
     """A parametrisation of A [rank, width]. Both arguments are inputs, [tokens, width]."""
 
     basis: Tensor  # [width, directions], orthonormal

@@ -14,8 +14,8 @@ from torch.nn.utils import parametrize
 from streaming.context.vocabulary import Tokens
 from streaming.engine.loading import Engine
 from streaming.errors import LongplayError
+from streaming.teach.null_space import NullSpaceProjection, recording
 from streaming.teach.reader import Reader
-from streaming.teach.shield import Shield, recording
 
 RANK = 32
 ANSWER_TOKENS = 24  # Of each old answer. A reply goes astray at its start, if it does.
@@ -25,7 +25,7 @@ FIRST_LAYER = 1 / 3  # As a share of the depth.
 STRENGTH = 0.85
 
 
-class Student:
+class AdaptedModel:
     """`prompts` are unrelated to what is taught. `answers` holds the base model's to them."""
 
     def __init__(self, model: Any, engine: Engine, prompts: Sequence[Tokens]) -> None:
@@ -38,23 +38,25 @@ class Student:
             self.answers = self.reader.write(prompts, ANSWER_TOKENS, engine.end_tokens)
 
         with torch.random.fork_rng():
-            torch.manual_seed(0)  # A resumed run must find the same shields.
+            torch.manual_seed(0)  # A resumed run must find the same projections.
             config = LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules=list(layers))
-            self.adapted: Any = get_peft_model(model, config)
+            self.peft: Any = get_peft_model(model, config)
             for name in layers:
-                shield = Shield(torch.cat(on_trunk.pop(name)), torch.cat(on_unrelated.pop(name)))
+                projection = NullSpaceProjection(
+                    torch.cat(on_trunk.pop(name)), torch.cat(on_unrelated.pop(name))
+                )
                 down = model.get_submodule(name).lora_A["default"]
-                parametrize.register_parametrization(down, "weight", shield)
+                parametrize.register_parametrization(down, "weight", projection)
 
     def as_before(self) -> AbstractContextManager[None]:
         """Inside this, the model is the base model again."""
-        context: AbstractContextManager[None] = self.adapted.disable_adapter()
+        context: AbstractContextManager[None] = self.peft.disable_adapter()
         return context
 
     def merged(self) -> Any:
-        with rescale_adapter_scale(self.adapted, STRENGTH):
-            self.adapted.merge_adapter()
-        return self.adapted.unload()
+        with rescale_adapter_scale(self.peft, STRENGTH):
+            self.peft.merge_adapter()
+        return self.peft.unload()
 
 
 def _adapted_layers(model: Any) -> dict[str, nn.Linear]:

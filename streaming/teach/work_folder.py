@@ -17,21 +17,21 @@ from streaming.teach.export import is_output
 FORMAT = 1
 
 
-class Workshop:
+class WorkFolder:
     """Whatever is written here first appears under its real name by one rename, or not at all."""
 
     def __init__(self, out: Path, *, overwrite: bool) -> None:
         self.out = out.expanduser().resolve()
-        self.folder = self.out.parent / f"{self.out.name}.unfinished"
+        self.path = self.out.parent / f"{self.out.name}.unfinished"
         self._overwrite = overwrite
-        self._checkpoint = self.folder / "checkpoint.pt"
-        self._lock = self.folder / "lock"
+        self._checkpoint = self.path / "checkpoint.pt"
+        self._lock = self.path / "lock"
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
         try:
             self._check_out()
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.path.mkdir(parents=True, exist_ok=True)
             lock = FileLock(self._lock).acquire(timeout=0)
         except Timeout:
             raise LongplayError("bad_out", f"another run is writing {self.out}; wait") from None
@@ -42,8 +42,8 @@ class Workshop:
                 yield
         finally:
             self._lock.unlink(missing_ok=True)
-            if not any(self.folder.iterdir()):
-                self.folder.rmdir()
+            if not any(self.path.iterdir()):
+                self.path.rmdir()
 
     def saved(self, fingerprint: str) -> dict[str, Any] | None:
         """The state of an unfinished run, if there is one. It must be of the same lesson."""
@@ -56,7 +56,7 @@ class Workshop:
         if (saved.get("format"), saved.get("fingerprint")) != (FORMAT, fingerprint):
             raise LongplayError(
                 "cannot_resume",
-                f"{self.folder} is damaged, or is from a run with other files or settings; "
+                f"{self.path} is damaged, or is from a run with other files or settings; "
                 "repeat that run's command, or delete the folder to start again",
             )
         return dict(saved["state"])
@@ -73,7 +73,7 @@ class Workshop:
     @contextmanager
     def publishing(self) -> Iterator[Path]:
         """Give an empty folder to fill, which then becomes the output."""
-        new, old = self.folder / "new", self.folder / "old"
+        new, old = self.path / "new", self.path / "old"
         try:
             shutil.rmtree(new, ignore_errors=True)
             new.mkdir()
