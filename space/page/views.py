@@ -1,4 +1,4 @@
-"""Draws a state as HTML, one region of the page at a time."""
+"""Draws the page's state as HTML, one region at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

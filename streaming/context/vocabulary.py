@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from llguidance import LLTokenizer
@@ -15,6 +14,7 @@ Tokens = tuple[int, ...]
 # llguidance passes a whole slice of tokens at once if a grammar allows all of it. Its default
 # slices hold characters that a text field forbids; these suit both a field and a JSON string.
 _SLICES = [rf'[^",\\\x00-\x1f\x7f-\x9f\u2028\u2029]{run}' for run in ("{1,10}", "{1,30}", "+")]
+_LONG_TEXT = 2000  # Characters, which take about a millisecond to encode.
 
 
 class Vocabulary:
@@ -36,7 +36,9 @@ class Vocabulary:
         self._plain.encode_special_tokens = True
         self._names = {t["id"]: t["content"].encode() for t in spec["added_tokens"] if t["special"]}
         self.control = frozenset(self._names)
-        self.size: int = max(self._plain.get_vocab().values()) + 1
+        ids = self._plain.get_vocab()
+        self.size: int = max(ids.values()) + 1
+        self._longest = max(map(len, ids))
         try:
             self.guide = LLTokenizer(source, self.size, tokenizer.eos_token_id, _SLICES)
         except ValueError as error:
@@ -45,7 +47,10 @@ class Vocabulary:
             ) from error
 
     def encode(self, text: str) -> Tokens:
-        encoding = self._plain.encode(text, add_special_tokens=False)
+        if len(text) < _LONG_TEXT:
+            encoding = self._plain.encode(text, add_special_tokens=False)
+        else:  # Only the batched call lets other threads have the GIL meanwhile.
+            (encoding,) = self._plain.encode_batch([text], add_special_tokens=False)
         ids = tuple(encoding.ids)
         if self.control.isdisjoint(ids):
             return ids
@@ -77,10 +82,6 @@ class Vocabulary:
 
     def control_named(self, *names: str) -> frozenset[int]:
         return frozenset(token for token, name in self._names.items() if name.decode() in names)
-
-    @cached_property
-    def _longest(self) -> int:
-        return max(map(len, self._plain.get_vocab()))
 
 
 def _without_dummy_prefix(stage: Any) -> Any:

@@ -1,5 +1,6 @@
 """A small sentence encoder, for recall."""
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer
 
+from streaming.engine.threads import on_own_thread
 from streaming.errors import LongplayError
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -25,6 +27,7 @@ class Embedder:
     """
 
     def __init__(self, name: str, device: torch.device | str) -> None:
+        self._lock = threading.Lock()  # Each call changes the tokenizer's padding and truncation.
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(name)
             self._model = AutoModel.from_pretrained(name).to(device).eval()
@@ -34,9 +37,21 @@ class Embedder:
                 f"could not load {name!r} ({error}); set embedder to a Hub id or a folder",
             ) from error
 
-    @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Unit vectors [texts, width], and zeros for a text that the model cannot read."""
+        with self._lock:
+            return on_own_thread(lambda: self._embed(texts))
+
+    def related(self, words: Sequence[str]) -> list[dict[str, float]]:
+        """For each word, the nearest words in the model's table of tokens, with their cosines.
+
+        This takes no forward pass. A word of several tokens has no row, and so no neighbours.
+        """
+        with self._lock:
+            return on_own_thread(lambda: self._related(words))
+
+    @torch.inference_mode()
+    def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         batch = self._tokenizer(
             list(texts), padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
         ).to(self._model.device)
@@ -48,11 +63,7 @@ class Embedder:
         return vectors.cpu().numpy()
 
     @torch.inference_mode()
-    def related(self, words: Sequence[str]) -> list[dict[str, float]]:
-        """For each word, the nearest words in the model's table of tokens, with their cosines.
-
-        This takes no forward pass. A word of several tokens has no row, and so no neighbours.
-        """
+    def _related(self, words: Sequence[str]) -> list[dict[str, float]]:
         pieces = self._tokenizer(list(words), add_special_tokens=False)["input_ids"]
         table = self._model.get_input_embeddings().weight  # [vocabulary, width]
         cosines = normalize(table[[ids[0] if ids else 0 for ids in pieces]]) @ table.T / self._norms

@@ -1,7 +1,7 @@
 """One loaded model behind the routes: its queue and its metrics."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from typing import Any
 
 from streaming.errors import LongplayError
@@ -22,8 +22,8 @@ class Replica:
         self._service: Service | None = None
         self._admitted: set[_Inbox] = set()  # One for each turn that has not ended.
 
-    def load(self, build: Callable[[], Service]) -> None:
-        service, admitted, watch = build(), self._admitted, self.metrics.watch
+    def serve(self, service: Service) -> None:
+        admitted, watch = self._admitted, self.metrics.watch
         loop, pool = service.loop, service.pool
         watch("turns_running", "Turns that hold a cache now.", lambda: loop.running)
         watch("turns_waiting", "Turns in the queue.", lambda: max(0, len(admitted) - loop.running))

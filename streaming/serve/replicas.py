@@ -59,11 +59,10 @@ def _run(application: serve.Application) -> None:
 
 def _build(settings: Settings, key: str | None, max_queue: int) -> FastAPI:
     """Runs in each replica. The process that only starts them has no use for torch."""
-    from streaming.engine.loading import load_engine
     from streaming.serve.app import create_app
     from streaming.serve.replica import Replica
     from streaming.service.service import Service
 
     replica = Replica(max_queue, serve.get_replica_context().replica_id.unique_id)
-    replica.load(lambda: Service(load_engine(settings), settings))
+    replica.serve(Service.from_settings(settings))
     return create_app(replica, key)

@@ -50,7 +50,8 @@ async def read_object(request: Request, limit: int) -> dict[str, Any]:
             data += chunk
             if len(data) > limit:
                 raise too_large
-        body = await asyncio.to_thread(json.loads, data)
+        # The parser can let other threads have the GIL only while it calls Python, as for a hook.
+        body = await asyncio.to_thread(json.loads, data, object_hook=lambda parsed: parsed)
     except (ValueError, RecursionError) as error:
         raise LongplayError("bad_request", f"the body is not JSON: {error}") from None
     except ClientDisconnect:

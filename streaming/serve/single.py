@@ -4,7 +4,6 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from streaming.engine.loading import load_engine
 from streaming.serve.app import create_app
 from streaming.serve.replica import Replica
 from streaming.serve.server import die_on_signals, serving
@@ -20,5 +19,5 @@ def one_replica(
     die_on_signals()  # Until the model is loaded there is no turn to finish.
     replica = Replica(max_queue)
     with serving(create_app(replica, key), listener):
-        replica.load(lambda: Service(load_engine(settings), settings))
+        replica.serve(Service.from_settings(settings))
         yield

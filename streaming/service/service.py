@@ -11,6 +11,7 @@ from streaming.context.planner import Ending
 from streaming.engine.fields import json_processor
 from streaming.engine.loading import Engine, load_engine
 from streaming.engine.loop import Loop
+from streaming.engine.threads import favour_the_loop, on_own_thread
 from streaming.errors import LongplayError
 from streaming.service import report
 from streaming.service.actions import Actions
@@ -47,7 +48,13 @@ class Service:
     def load(cls, root: Path, **overrides: Any) -> Self:
         settings = load_settings(root, **overrides)
         parse_panel(hosted_card(settings).longplay.get("status"))  # Fail before the long download.
-        return cls(load_engine(settings), settings)
+        return cls.from_settings(settings)
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> Self:
+        service = on_own_thread(lambda: cls(load_engine(settings), settings))
+        favour_the_loop(service)
+        return service
 
     def answer(self, body: object) -> list[dict[str, Any]]:
         """The handler's whole job."""

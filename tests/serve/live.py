@@ -23,7 +23,7 @@ def live(service=None, *, key=None, max_queue=8, replica=None):
     """Yields a client of the server. With no service, the model is still loading."""
     replica = replica or Replica(max_queue)
     if service is not None:
-        replica.load(lambda: service)
+        replica.serve(service)
     listener = listen("127.0.0.1", 0)
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
     with (

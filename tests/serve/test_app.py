@@ -18,7 +18,7 @@ def test_health_is_503_until_the_model_is_loaded(service):
             assert early.json()["error"].startswith("loading: ")
             assert int(early.headers["Retry-After"]) > 0
         assert client.post("/v1/chat/completions", json=CHAT).status_code == 503
-        replica.load(lambda: service)
+        replica.serve(service)
         assert client.get("/health").json() == {"status": "ok"}
         assert client.post("/", json=HELLO).status_code == 200
 

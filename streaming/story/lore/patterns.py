@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import suppress
 
 import regex
 
@@ -80,8 +81,10 @@ class Searcher:
             return False
         began = time.thread_time()
         try:
-            return pattern.search(text, timeout=SEARCH_SECONDS) is not None
-        except TimeoutError:
+            # The module's clock is the whole process's, so it also counts the model's threads.
+            while time.thread_time() - began < SEARCH_SECONDS / 2:
+                with suppress(TimeoutError):
+                    return pattern.search(text, timeout=SEARCH_SECONDS) is not None
             self.timed_out.add(pattern)
             return False
         finally:
