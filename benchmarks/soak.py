@@ -4,7 +4,8 @@
 
 A random model's words cannot show whose cache it read, but its numbers can. With one layer, a
 cache that was evicted from, cut and copied gives the same log-probabilities as a fresh read. So a
-sample of the turns is replayed alone on an empty pool, and must agree with what the server said.
+sample of the turns is read again alone in a new cache, and must agree with what the server said.
+The server batches on the tuned runner. The command fails if any check does.
 """
 
 import argparse
@@ -15,14 +16,16 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import httpx
 import psutil
 
 from benchmarks.serving import Json, card_file, read_events, server
+from streaming.context.budget import discard_for
 from streaming.home import bundled_root
-from streaming.service.pool import Pool
+from streaming.service.request import parse_request
 from streaming.service.service import Service
 from streaming.transcript import Message
 from tests.tiny import tiny_model, tiny_tokenizer
@@ -30,7 +33,8 @@ from tests.tiny import tiny_model, tiny_tokenizer
 POOL_CHATS = 8
 WINDOW = 512
 REPLAY_EVERY = 5
-TOLERANCE = 1e-3
+TOLERANCE = 0.05  # In nats. Moving a float16 key rounds it.
+MOST_GROWTH = 0.1  # Of resident memory, after the warm-up.
 WORDS = [
     "lantern",
     "market",
@@ -146,13 +150,16 @@ async def soak(url: str, tally: Tally, chats: int, turns: int) -> None:
         await asyncio.gather(*(Chatter(n, client, tally).run(turns, awake) for n in range(chats)))
 
 
-def agrees(reference: Service, body: Json, tokens: list[Json]) -> bool:
-    reference.pool = Pool(reference.engine, None)
-    alone = reference.answer(body)[0]["details"]["tokens"]
-    return [token["id"] for token in alone] == [token["id"] for token in tokens] and all(
-        abs(one["logprob"] - other["logprob"]) < TOLERANCE
-        for one, other in zip(alone, tokens, strict=True)
-    )
+def error(reference: Service, body: Json, tokens: list[Json]) -> float:
+    """How far the server's log-probabilities for a reply are from those of one fresh read."""
+    runner, size = reference.engine.runner, reference.engine.vocabulary.size
+    plan = reference.prepare(parse_request(body)).plan
+    prompt = plan.within(WINDOW, discard_for(reference.settings, WINDOW)).tokens
+    tokens = tokens[: WINDOW - len(prompt) + 1]  # Any more came after an eviction.
+    ids, rows = [token["id"] for token in tokens], range(-len(tokens), 0)
+    logits = runner.forward_one(runner.new_cache(WINDOW), prompt + ids[:-1], rows)
+    fresh = logits[:, :size].log_softmax(1)[range(len(ids)), ids].tolist()
+    return max(abs(float(t["logprob"] - value)) for t, value in zip(tokens, fresh, strict=True))
 
 
 def with_a_strangers_line(body: Json) -> Json:
@@ -163,23 +170,39 @@ def with_a_strangers_line(body: Json) -> Json:
 
 
 def report(tally: Tally, reference: Service) -> Json:
-    warm = len(tally.memory) // 5
-    controls = [(b, tokens) for b, tokens in tally.samples if len(b["inputs"]["messages"]) > 2][
-        :100
-    ]
+    warm = max(1, len(tally.memory) // 5)
+    errors = [error(reference, *sample) for sample in tally.samples]
+    longer = [sample for sample in tally.samples if len(sample[0]["inputs"]["messages"]) > 2]
+    controls = [error(reference, with_a_strangers_line(b), tokens) for b, tokens in longer[:100]]
     return {
+        "runner": type(reference.engine.runner).__name__,
         "answered turns": tally.turns,
         **tally.counts,
         "statuses": tally.statuses,
-        "replayed": len(tally.samples),
-        "replays that differ": sum(not agrees(reference, *sample) for sample in tally.samples),
+        "replayed": len(errors),
+        "replays that differ": sum(each > TOLERANCE for each in errors),
+        "largest error": round(max(errors), 4),
         "controls": len(controls),
-        "controls that differ": sum(
-            not agrees(reference, with_a_strangers_line(body), tokens) for body, tokens in controls
-        ),
+        "controls that differ": sum(each > TOLERANCE for each in controls),
+        "median error of a control": round(median(controls), 4),
         "MiB after warm-up": round(tally.memory[warm - 1] / 2**20, 1),
-        "most MiB after that": round(max(tally.memory[warm:]) / 2**20, 1),
+        "most MiB after that": round(max(tally.memory[warm - 1 :]) / 2**20, 1),
     }
+
+
+def failures(results: Json) -> list[str]:
+    never = [
+        "turns shown another chat's tag",
+        "good requests refused",
+        "errors in mid-stream",
+        "replays that differ",
+    ]
+    faults = {name: results.get(name, 0) > 0 for name in never} | {
+        "statuses": not set(results["statuses"]) <= {200, 400, 429},
+        "controls": results["controls that differ"] < 0.9 * results["controls"],
+        "memory": results["most MiB after that"] > (1 + MOST_GROWTH) * results["MiB after warm-up"],
+    }
+    return [name for name, is_fault in faults.items() if is_fault]
 
 
 def main() -> None:
@@ -191,13 +214,16 @@ def main() -> None:
         tiny_model(layers=1).save_pretrained(Path(folder))
         tiny_tokenizer().save_pretrained(Path(folder))
         settings = {"model": folder, "character": card, "window": WINDOW, "max_new_tokens": 6}
-        settings |= {"fast": "off", "embedder": "off", "recall_tokens": 64}
+        settings |= {"embedder": "off", "recall_tokens": 64}
         reference = Service.load(bundled_root(), **settings)
-        settings["pool_bytes"] = POOL_CHATS * reference.engine.runner.new_cache(WINDOW).nbytes
+        settings["pool_bytes"] = POOL_CHATS * WINDOW * reference.engine.runner.token_bytes
         with server(settings, "--max-queue", "2") as (url, process):
             tally = Tally(process)
             asyncio.run(soak(url, tally, arguments.chats, arguments.turns))
-        print(json.dumps(report(tally, reference), indent=2))
+        results = report(tally, reference)
+    print(json.dumps(results, indent=2))
+    if failed := failures(results):
+        raise SystemExit(f"failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

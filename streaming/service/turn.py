@@ -1,6 +1,5 @@
 """One request's work, as a generator of steps for the loop. It never calls the model itself."""
 
-import math
 import time
 from dataclasses import asdict
 from typing import Any
@@ -25,16 +24,16 @@ class Turn:
         self._tracker = tracker
         self._limits = limits
         self._began = began
-        self._deadline = math.inf
         self._first_token: float | None = None
         self._tokens: list[Token] = []  # Of the reply, in this slice.
         # Made now, so that the first token need not wait for another thread.
         self._first_writing = None if actions.current in (None, "status") else actions.begin()
+        self._ready = time.perf_counter()
 
     def run(self) -> Steps[Answer]:
         """Emit each token, and return the answer: whole, or paused if `max_seconds` ran out."""
-        if (seconds := self._actions.options.max_seconds) is not None:
-            self._deadline = time.perf_counter() + seconds
+        # Time in the queue is left out, or a crowded server would give one token a slice.
+        self._began += time.perf_counter() - self._ready
         with naming_out_of_memory(), self._chat.lease:
             while action := self._actions.current:
                 yield from self._update_status() if action == "status" else self._write()
@@ -48,7 +47,8 @@ class Turn:
     @property
     def _is_late(self) -> bool:
         """Asked only once the answer has grown: a cold replica would read a prompt again."""
-        return time.perf_counter() >= self._deadline
+        seconds = self._actions.options.max_seconds
+        return seconds is not None and time.perf_counter() - self._began >= seconds
 
     def _write(self) -> Steps[None]:
         """Write the current action's text, to its end or to the deadline."""
