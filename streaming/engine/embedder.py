@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer
 
+from streaming.engine.hub import locate
 from streaming.engine.threads import on_own_thread
 from streaming.errors import LongplayError
 
@@ -28,9 +29,10 @@ class Embedder:
 
     def __init__(self, name: str, device: torch.device | str) -> None:
         self._lock = threading.Lock()  # Each call changes the tokenizer's padding and truncation.
+        source = locate(name)
         try:
-            self._tokenizer = AutoTokenizer.from_pretrained(name)
-            self._model = AutoModel.from_pretrained(name).to(device).eval()
+            self._tokenizer = AutoTokenizer.from_pretrained(source)
+            self._model = AutoModel.from_pretrained(source).to(device).eval()
         except (OSError, ValueError) as error:
             raise LongplayError(
                 "bad_embedder",
