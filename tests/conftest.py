@@ -1,7 +1,9 @@
 import os
+import tempfile
 
 import pytest
 import torch
+from huggingface_hub import constants
 from hypothesis import settings as hypothesis_settings
 
 from tests.engine.runners.kinds import KINDS
@@ -11,7 +13,11 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    # Kernels and packed weights go to a folder of this run's. Downloads stay where they are.
+    folder = tempfile.TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    os.environ.update(HF_HOME=constants.HF_HOME, XDG_CACHE_HOME=folder.name)
     for name in [name for name in os.environ if name.startswith("LONGPLAY_")]:
         if name != "LONGPLAY_HOSTED_PYTHON":
             del os.environ[name]  # The developer's own settings must not reach the tests.
@@ -41,7 +47,7 @@ def make_service():
     from streaming.settings import Settings
 
     def make(model=None, tokenizer=None, **changes):
-        settings = Settings(**{"embedder": "off", "fast": "off", "max_new_tokens": 24} | changes)
+        settings = Settings(**{"embedder": "off", "max_new_tokens": 24} | changes)
         engine = build_engine(model or tiny_model(), tokenizer or tiny_tokenizer(), settings)
         return Service(engine, settings)
 

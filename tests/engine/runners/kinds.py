@@ -7,8 +7,10 @@ from unittest.mock import patch
 import pytest
 import torch
 
-from streaming.engine.runners.choice import choose_runner
-from tests.engine.runners.helpers import WINDOW, needs_kernels, reference_of, rough_model
+from streaming.engine.loading import build_engine
+from streaming.settings import Settings
+from tests.engine.runners.helpers import WINDOW, needs_kernels, rough_model
+from tests.tiny import tiny_tokenizer
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,17 @@ class Kind:
     rounding: float  # The most that its logits differ from its own, read another way.
     error: float  # And from the model's.
 
+    @property
+    def settings(self):
+        return {"fast": self.fast, "quantize": "int8"}
+
     def model(self, family="llama", **changes):
         return rough_model(family, **{"dtype": self.dtype} | changes).to(self.device)
 
     def runner(self, model):
+        settings = Settings(window=WINDOW, **self.settings)
         with self.machine():
-            return self.required(choose_runner(reference_of(model), WINDOW, self.fast))
+            return self.required(build_engine(model, tiny_tokenizer(), settings).runner)
 
     def required(self, runner):
         """A fallback must not pass a test in place of the runner that failed."""
