@@ -14,6 +14,7 @@ from typing import Any
 from benchmarks.speed.contenders import CARD, HISTORY_TOKENS, Longplay
 from benchmarks.speed.table import print_table
 from streaming.engine.loading import Engine, load_engine
+from streaming.engine.threads import favour_the_loop
 from streaming.settings import Settings
 
 DEPTH, READ, WRITE = 600, 40, 200
@@ -78,7 +79,9 @@ def compare(
     engine: Engine, text: Sequence[int], sizes: Sequence[int], rounds: int, write: int = WRITE
 ) -> dict[int, Round]:
     """The middle round of each size. Sizes take turns, which spreads the machine's slow moments."""
-    crowd = Crowd(Longplay(engine, text), text, max(sizes))
+    handler = Longplay(engine, text)
+    favour_the_loop(handler.service)  # As loading a service does.
+    crowd = Crowd(handler, text, max(sizes))
     results = [[crowd.run(size, write=write) for size in sizes] for _ in range(rounds)]
     return {
         size: sorted(own, key=lambda result: result.rate)[rounds // 2]

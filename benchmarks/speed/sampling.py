@@ -13,7 +13,7 @@ from benchmarks.speed.synthetic import made_up_tokenizer, random_model
 from benchmarks.speed.table import print_table
 from streaming.engine.fields import PanelProcessor, json_processor
 from streaming.engine.loading import Engine, build_engine
-from streaming.engine.sampling import Sampler
+from streaming.engine.sampling import Sample, Sampler, sample_together
 from streaming.parameters import Parameters
 from streaming.settings import Settings
 from streaming.story.status import parse_panel
@@ -69,7 +69,10 @@ def choosers(engine: Engine) -> dict[str, Choose]:
         def choose(logits: Tensor, written: list[int]) -> int:
             if mask is not None:
                 logits = mask(torch.tensor([written], dtype=torch.long), logits[None])[0]
-            return sampler(logits, written).token
+            [choice] = sample_together([Sample(sampler, logits, written)])
+            if isinstance(choice, Exception):
+                raise choice
+            return choice.token
 
         return choose
 

@@ -1,6 +1,6 @@
 """A text being written, one sampled token at a time."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,8 +9,7 @@ from torch import Tensor
 
 from streaming.engine.fields import GrammarProcessor
 from streaming.engine.loading import Engine
-from streaming.engine.sampling import Choice, Sampler
-from streaming.engine.steps import Sample
+from streaming.engine.sampling import Sample, Sampler
 from streaming.engine.text import TextStream
 
 Finish = Literal["stop", "length"]
@@ -49,14 +48,3 @@ class Generation:
         text = self.stream.feed(self.engine.vocabulary.bytes_of([token]), last=full)
         self.finish = "stop" if self.stream.stopped else "length" if full else None
         return text
-
-
-def sample_together(samples: Sequence[Sample]) -> list[Choice]:
-    """The tokens of one pass. If this raises, every sampler is as it was."""
-    states = [each.sampler.mu for each in samples]
-    try:
-        return [each.sampler(each.logits, each.written, each.unwanted) for each in samples]
-    except BaseException:
-        for each, mu in zip(samples, states, strict=True):
-            each.sampler.mu = mu
-        raise

@@ -12,6 +12,7 @@ from streaming.context.vocabulary import Tokens
 from streaming.engine.fields import allowed, text_pattern
 from streaming.engine.loading import Engine
 from streaming.engine.runners.base import Cache, Forward
+from streaming.engine.sampling import broken_logits
 from streaming.engine.steps import Steps, offload
 from streaming.engine.trie import cut_trie
 from streaming.errors import LongplayError
@@ -127,5 +128,5 @@ def whole_options(scores: Scores, options: Sequence[Tokens]) -> list[float]:
 
 def _finite(values: Tensor) -> Tensor:
     if not values.isfinite().all():
-        raise LongplayError("nan_logits", "the model gave NaN or infinity; try a wider dtype")
+        raise broken_logits()
     return values

@@ -60,15 +60,6 @@ class Sampler:
         breakers = [breaker.encode() for breaker in options.dry_sequence_breakers]
         self._breaks = cache(lambda t: any(b in vocabulary.bytes_of([t]) for b in breakers))
 
-    def __call__(
-        self, logits: Tensor, written: Sequence[int], unwanted: Collection[int] = ()
-    ) -> Choice:
-        """`sample_together` for this text alone."""
-        [choice] = sample_together([Sample(self, logits, written, unwanted)])
-        if isinstance(choice, Exception):
-            raise choice
-        return choice
-
     def penalties(self, written: Sequence[int], unwanted: Collection[int]) -> Penalties:
         options = self._options
         history = [*self._history, *written]

@@ -11,9 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from streaming.engine.decode import sample_together
 from streaming.engine.runners.base import Forward, ModelRunner
-from streaming.engine.steps import Emit, MoveKeys, Offload, Sample, Steps
+from streaming.engine.sampling import Sample, sample_together
+from streaming.engine.steps import Emit, MoveKeys, Offload, Steps
 
 T = TypeVar("T")
 

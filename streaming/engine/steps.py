@@ -9,26 +9,14 @@ A turn is a generator. It yields a step, and is sent the step's result or thrown
     Emit       nothing, at once
 """
 
-from collections.abc import Callable, Collection, Generator, Sequence
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from torch import Tensor
-
 from streaming.engine.runners.base import Forward
-from streaming.engine.sampling import Sampler
+from streaming.engine.sampling import Sample
 
 T = TypeVar("T")
-
-
-@dataclass(slots=True)
-class Sample:
-    """Choose the token that follows `written`."""
-
-    sampler: Sampler
-    logits: Tensor  # [vocabulary]
-    written: Sequence[int]
-    unwanted: Collection[int] = ()
 
 
 @dataclass(slots=True)

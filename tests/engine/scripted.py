@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import torch
 
-from streaming.engine.decode import sample_together
 from streaming.engine.runners.base import Forward, ModelRunner, advance, require_valid
-from streaming.engine.steps import Emit, Offload, Sample
+from streaming.engine.sampling import Sample, sample_together
+from streaming.engine.steps import Emit, Offload
 
 WIDTH = 512
 
@@ -81,7 +81,10 @@ def perform(step, runner):
         case Forward():
             return runner.forward([step])[0]
         case Sample():
-            return sample_together([step])[0]
+            [choice] = sample_together([step])
+            if isinstance(choice, Exception):
+                raise choice
+            return choice
         case Offload(work):
             return work()
     return None

@@ -43,13 +43,18 @@ def sampler(seed=0, *, history=(), end_tokens=(), banned=(), **options):
     )
 
 
+def choice_of(sampler, logits, written):
+    [choice] = sample_together([Sample(sampler, logits, written)])
+    return choice
+
+
 def shares(chances, draws=200, **options):
     """The share of each letter, with the random numbers spread evenly over [0, 1)."""
     counts = Counter()
     for draw in range(draws):
         choose = sampler(**options)
         choose._uniform = lambda step, purpose, draw=draw: (draw + 0.5) / draws
-        counts[choose(logits_for(chances), []).token] += 1
+        counts[choice_of(choose, logits_for(chances), []).token] += 1
     return pytest.approx([counts[letter] / draws for letter in LETTERS[: len(chances)]], abs=0.006)
 
 
@@ -114,7 +119,7 @@ def test_mirostat_1_on_zipfs_law(mu, kept):
 def test_mirostat_steers_mu_by_each_tokens_surprise(version):
     choose = sampler(mirostat=version, mirostat_tau=4, mirostat_eta=0.5)
     for mu in (9.5, 11.0):  # Each token has 1 bit where 4 are wanted.
-        choose(logits_for([0.5, 0.5]), [])
+        choice_of(choose, logits_for([0.5, 0.5]), [])
         assert choose.mu == pytest.approx(mu)
 
 
@@ -135,7 +140,9 @@ def test_dry_grows_with_the_repeat_and_stops_at_breakers():
 def test_draws_are_seeded_and_follow_the_chances():
     def draws(seed):
         choose = sampler(seed)
-        return [choose(logits_for([0.75, 0.25]), [E] * step).token for step in range(400)]
+        return [
+            choice_of(choose, logits_for([0.75, 0.25]), [E] * step).token for step in range(400)
+        ]
 
     first = draws(1)
     assert first == draws(1) != draws(2)
@@ -151,7 +158,7 @@ def test_the_shortlist_finds_what_the_whole_vocabulary_would(seed):
     for token, count in Counter(history).items():
         wanted[token] = wanted[token] * 1.2 ** -wanted[token].sign() - 0.1 * count
     choose = sampler(temperature=0, repetition_penalty=1.2, frequency_penalty=0.1, history=history)
-    assert choose(logits, []).token == wanted.argmax()
+    assert choice_of(choose, logits, []).token == wanted.argmax()
 
 
 @pytest.mark.parametrize("size", [4096, 5001])

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine import scheduler as scheduling
 from streaming.engine.runners.base import Forward
-from streaming.engine.sampling import Sampler
+from streaming.engine.sampling import Sample, Sampler
 from streaming.engine.scheduler import MOVES_PER_READ, Scheduler, Task
-from streaming.engine.steps import Emit, MoveKeys, Offload, Sample
+from streaming.engine.steps import Emit, MoveKeys, Offload
 from streaming.errors import LongplayError
 from streaming.parameters import Parameters
 from tests.engine.scripted import WIDTH, ScriptedRunner, TokenCache

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from streaming.engine.rotary import Layout
 from streaming.service.slot import CacheSlot
+from tests.engine.runners.helpers import SERVED
+from tests.engine.runners.kinds import GRAPH, NATIVE, REFERENCE, REFERENCE_ON_CUDA, TORCH
 from tests.service.talk import ask, character, history, user
 from tests.tiny import FAMILIES, tiny_model
 
@@ -78,12 +80,14 @@ def worst_error(service, read_afresh, script):
     return max(errors), evicted
 
 
-def check_family(serve, family, dtype, device, fast, examples):
-    model = tiny_model(family, layers=1, dtype=dtype).to(device)
-    service = serve(model=model, window=WINDOW, narrations=1, fast=fast)
-    is_quantised = (device, fast) == ("cpu", "auto")
-    read_afresh = read_by_runner(service.engine.runner) if is_quantised else read_by_model(model)
-    assert service.engine.runner.can_splice
+def check_family(serve, kind, family, dtype, examples):
+    model = tiny_model(family, layers=1, dtype=dtype).to(kind.device)
+    with kind.machine():
+        service = serve(model=model, window=WINDOW, narrations=1, **kind.settings)
+    runner = kind.required(service.engine.runner)
+    is_quantised = kind is NATIVE
+    read_afresh = read_by_runner(runner) if is_quantised else read_by_model(model)
+    assert runner.can_splice
 
     @settings(max_examples=examples)
     @given(moves)
@@ -98,23 +102,23 @@ def check_family(serve, family, dtype, device, fast, examples):
 @pytest.mark.parametrize("dtype", TOLERANCE, ids=str)
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_spliced_cache_equals_a_fresh_read(serve, family, dtype):
-    check_family(serve, family, dtype, "cpu", "off", examples=3)
+    check_family(serve, REFERENCE, family, dtype, examples=3)
 
 
-@pytest.mark.parametrize("fast", ["exact", "auto"])
 @pytest.mark.parametrize("family", ["llama3", "qwen2-yarn", "qwen3", "phi3-partial"])
-def test_a_spliced_cache_equals_a_fresh_read_on_the_tuned_runners(serve, family, fast):
-    check_family(serve, family, torch.float32, "cpu", fast, examples=3)
+def test_a_spliced_cache_equals_a_fresh_read_on_every_runner(serve, kind, family):
+    check_family(serve, kind, family, kind.dtype, examples=3)
 
 
 @pytest.mark.cuda
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_spliced_cache_equals_a_fresh_read_on_a_gpu(serve, family):
-    check_family(serve, family, torch.float16, "cuda", "auto", examples=3)
+    kind = GRAPH if family in SERVED else REFERENCE_ON_CUDA
+    check_family(serve, kind, family, torch.float16, examples=3)
 
 
 def test_long_random_chats_equal_a_fresh_read(serve):
-    check_family(serve, "llama", torch.float32, "cpu", "exact", examples=25)
+    check_family(serve, TORCH, "llama", torch.float32, examples=25)
 
 
 def test_the_oracle_fails_without_rotation(serve):

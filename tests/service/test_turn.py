@@ -8,7 +8,8 @@ from streaming.context.template import derive_format
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine.loading import Engine
 from streaming.engine.runners.base import Forward
-from streaming.engine.steps import Emit, MoveKeys, Offload, Sample
+from streaming.engine.sampling import Sample
+from streaming.engine.steps import Emit, MoveKeys, Offload
 from streaming.errors import LongplayError
 from streaming.service.request import parse_request
 from streaming.service.service import Service
