@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 import torch
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from streaming.engine.rotary import Layout
@@ -85,7 +85,7 @@ def check_family(serve, family, dtype, device, fast, examples):
     read_afresh = read_by_runner(service.engine.runner) if is_quantised else read_by_model(model)
     assert service.engine.runner.can_splice
 
-    @settings(max_examples=examples)
+    @settings(max_examples=examples, phases=[Phase.generate])  # Shrinking would take minutes.
     @given(moves)
     def holds(script):
         error, evicted = worst_error(service, read_afresh, script)
