@@ -94,7 +94,7 @@ def check_family(serve, kind, family, dtype, examples):
     def holds(script):
         error, evicted = worst_error(service, read_afresh, script)
         assert evicted > 0
-        assert error < TOLERANCE[torch.float16 if is_quantised else dtype]  # Its keys are float16.
+        assert error < (kind.rounding if is_quantised else TOLERANCE[dtype])
 
     holds()
 

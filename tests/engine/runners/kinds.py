@@ -54,7 +54,8 @@ def without_triton():
 
 REFERENCE = Kind("TransformersRunner", "off", "cpu", torch.float32, 1e-4, 1e-4)
 TORCH = Kind("TorchRunner", "exact", "cpu", torch.float32, 1e-4, 1e-4)
-NATIVE = Kind("NativeRunner", "auto", "cpu", torch.float32, 5e-3, 0.1)
+# A key that rounds another way can tip an 8-bit activation to its next step.
+NATIVE = Kind("NativeRunner", "auto", "cpu", torch.float32, 0.04, 0.1)
 REFERENCE_ON_CUDA = Kind("TransformersRunner", "off", "cuda", torch.float16, 0.02, 0.02)
 TORCH_ON_CUDA = Kind("TorchRunner", "auto", "cuda", torch.float16, 0.02, 0.02)
 GRAPH = Kind("GraphRunner", "auto", "cuda", torch.float16, 0.02, 0.02)
