@@ -157,11 +157,16 @@ def exhaust_gpu(cache, logits):
 
 
 @pytest.mark.parametrize(
-    ("fault", "code"),
-    [(poison, "nan_logits"), (exhaust, "out_of_memory"), (exhaust_gpu, "out_of_memory")],
+    ("fault", "code", "fast"),
+    [
+        (poison, "nan_logits", "exact"),
+        (exhaust, "out_of_memory", "auto"),
+        (exhaust_gpu, "out_of_memory", "auto"),
+    ],
 )
-def test_a_fault_in_mid_reply_leaves_no_trace(serve, fault, code):
-    service = serve(pool_bytes=one_slot(serve()))
+def test_a_fault_in_mid_reply_leaves_no_trace(serve, fault, code, fast):
+    fresh = serve(fast=fast)
+    service = serve(fast=fast, pool_bytes=one_slot(fresh))
     chat, read = [*history(1), user("Hello")], service.engine.runner.forward
 
     def faulty(batch):
@@ -173,7 +178,7 @@ def test_a_fault_in_mid_reply_leaves_no_trace(serve, fault, code):
         pytest.raises(LongplayError, match=f"^{code}"),
     ):
         ask(service, chat)
-    assert ask(service, chat)["generated_text"] == ask(serve(), chat)["generated_text"]
+    assert ask(service, chat)["generated_text"] == ask(fresh, chat)["generated_text"]
 
 
 @pytest.mark.parametrize("role", ["user", "narrator", "system"])

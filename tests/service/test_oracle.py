@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 import torch
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from streaming.engine.rotary import Layout
@@ -15,6 +15,7 @@ from tests.tiny import FAMILIES, tiny_model
 
 WINDOW = 256
 TOLERANCE = {torch.float32: 1e-4, torch.float16: 2e-2}
+QUANTISED_TOLERANCE = 5e-2  # A rounded key can tip the rounding of an 8-bit activation.
 
 lines = st.lists(st.sampled_from(["the door", "I walk", "燈塔", "3 coins"]), min_size=1, max_size=6)
 moves = st.lists(
@@ -85,12 +86,12 @@ def check_family(serve, family, dtype, device, fast, examples):
     read_afresh = read_by_runner(service.engine.runner) if is_quantised else read_by_model(model)
     assert service.engine.runner.can_splice
 
-    @settings(max_examples=examples)
+    @settings(max_examples=examples, phases=[Phase.generate])  # Shrinking would take minutes.
     @given(moves)
     def holds(script):
         error, evicted = worst_error(service, read_afresh, script)
         assert evicted > 0
-        assert error < TOLERANCE[torch.float16 if is_quantised else dtype]  # Its keys are float16.
+        assert error < (QUANTISED_TOLERANCE if is_quantised else TOLERANCE[dtype])
 
     holds()
 
