@@ -119,7 +119,7 @@ class Sampler:
         if options.mirostat == 2:
             return warpers.mirostat_2(scores, options.temperature, self.mu)
         kept = warpers.narrow(scores, options)
-        if self._uniform(step, "xtc") < options.xtc_probability:
+        if options.xtc_probability and self._uniform(step, "xtc") < options.xtc_probability:
             ends = np.isin(ids[kept], self._ends)
             return kept[warpers.exclude_top_choices(scores[kept], options.xtc_threshold, ends)]
         return kept

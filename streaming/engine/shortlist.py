@@ -38,8 +38,9 @@ class Shortlist:
 
     def find(self, tokens: list[int]) -> Places:
         """The places of those `tokens` that are listed."""
-        places = self.ids.searchsorted(tokens).clip(max=len(self.ids) - 1)
-        return places.compress(self.ids[places] == tokens)
+        wanted = np.array(tokens, np.intp)
+        places = self.ids.searchsorted(wanted)
+        return places.compress(self.ids.take(places, mode="clip") == wanted)
 
 
 def shortlists(searches: Sequence[Search]) -> list[Shortlist]:

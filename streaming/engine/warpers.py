@@ -14,6 +14,8 @@ from transformers import TopPLogitsWarper, TypicalLogitsWarper
 from streaming.engine.shortlist import Places, Scores, at_least
 from streaming.parameters import Sampling
 
+_MANY = 4096  # torch is quicker for more scores than this, and NumPy for fewer.
+
 
 def narrow(scores: Scores, options: Sampling) -> Places:
     """The filters, in llama.cpp's order, which role-players' presets assume."""
@@ -82,8 +84,13 @@ def mirostat_2(scores: Scores, temperature: float, mu: float) -> Places:
 
 def chances(scores: Scores, temperature: float = 1.0) -> NDArray[np.float64]:
     """In float64 and from the best score down, so that no temperature overflows."""
-    below_best = torch.from_numpy(scores - scores.max()).double()
-    return below_best.div_(temperature).softmax(0).numpy()
+    below_best = (scores - scores.max()).astype(np.float64)
+    if len(scores) > _MANY:
+        return torch.from_numpy(below_best).div_(temperature).softmax(0).numpy()
+    with np.errstate(over="ignore"):  # To minus infinity, which is right.
+        odds = np.exp(below_best / temperature)
+    shares: NDArray[np.float64] = odds / odds.sum()
+    return shares
 
 
 def _within_reach(scores: Scores, top_p: float, min_p: float) -> tuple[Places, float]:

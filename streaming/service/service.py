@@ -65,7 +65,7 @@ class Service:
                 "stream_unsupported",
                 "this host cannot stream; use max_seconds and resume, or `longplay serve`",
             )
-        events = self.stream(self.new_turn(request, began=began))
+        events = self.stream(self.new_turn(request, began=began), tokens=False)
         return [event.reply for event in events if isinstance(event, Answer)]
 
     def prepare(self, request: Request) -> PreparedRequest:
@@ -93,10 +93,18 @@ class Service:
         actions = Actions(prepared, options, cursor, chat, constraint)
         return Turn(actions, self._tracker, limits, began)
 
-    def stream(self, turn: Turn) -> Generator[Event, None, None]:
-        """Run `turn` on the loop, and wait for each event. Closing this abandons the turn."""
+    def stream(self, turn: Turn, *, tokens: bool = True) -> Generator[Event, None, None]:
+        """Run `turn` on the loop, and wait for each event. Closing this abandons the turn.
+
+        Without `tokens` this thread sleeps to the end. Waking takes the GIL from the loop.
+        """
         events: SimpleQueue[Event | BaseException] = SimpleQueue()
-        with self.loop.submit(turn.run(), events.put):
+
+        def emit(event: Event | BaseException) -> None:
+            if tokens or not isinstance(event, Token):
+                events.put(event)
+
+        with self.loop.submit(turn.run(), emit):
             while isinstance(event := events.get(), Token):
                 yield event
         if isinstance(event, BaseException):

@@ -137,6 +137,13 @@ def test_dry_grows_with_the_repeat_and_stops_at_breakers():
     assert dry_penalties(history, near, lambda token: False) == {8: 0.5}
 
 
+@pytest.mark.parametrize("size", [40, 9000])
+def test_chances_are_a_softmax_of_few_scores_or_of_many(size):
+    scores = torch.randn(size, generator=torch.Generator().manual_seed(0))
+    wanted = (scores / 0.7).softmax(0).numpy()
+    assert warpers.chances(scores.numpy(), 0.7) == pytest.approx(wanted, rel=1e-4)
+
+
 def test_draws_are_seeded_and_follow_the_chances():
     def draws(seed):
         choose = sampler(seed)
