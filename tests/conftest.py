@@ -6,6 +6,7 @@ import torch
 from huggingface_hub import constants
 from hypothesis import settings as hypothesis_settings
 
+from tests.engine.runners.kinds import KINDS
 from tests.tiny import save_tiny, tiny_model, tiny_tokenizer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -27,6 +28,12 @@ def pytest_runtest_setup(item):
         pytest.skip("needs a CUDA device")
 
 
+@pytest.fixture(scope="session", params=KINDS)
+def kind(request):
+    """Each runner in turn."""
+    return request.param
+
+
 @pytest.fixture(scope="session")
 def tiny_folder(tmp_path_factory):
     return save_tiny(tmp_path_factory.mktemp("tiny"))
@@ -40,7 +47,7 @@ def make_service():
     from streaming.settings import Settings
 
     def make(model=None, tokenizer=None, **changes):
-        settings = Settings(**{"embedder": "off", "fast": "off", "max_new_tokens": 24} | changes)
+        settings = Settings(**{"embedder": "off", "max_new_tokens": 24} | changes)
         engine = build_engine(model or tiny_model(), tokenizer or tiny_tokenizer(), settings)
         return Service(engine, settings)
 

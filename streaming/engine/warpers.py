@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import MinPLogitsWarper, TopPLogitsWarper, TypicalLogitsWarper
+from transformers import TopPLogitsWarper, TypicalLogitsWarper
 
 from streaming.engine.shortlist import Places, Scores, at_least
 from streaming.parameters import Sampling
+
+_MANY = 4096  # torch is quicker for more scores than this, and NumPy for fewer.
 
 
 def narrow(scores: Scores, options: Sampling) -> Places:
@@ -30,7 +32,7 @@ def narrow(scores: Scores, options: Sampling) -> Places:
     if top_p < 1:
         kept = kept[_warp(scores[kept], TopPLogitsWarper(top_p))]
     if options.min_p > 0:
-        kept = kept[_warp(scores[kept], MinPLogitsWarper(options.min_p))]
+        kept = kept[at_least(scores[kept], _min_p_floor(scores[kept], options.min_p))]
     return kept
 
 
@@ -82,19 +84,29 @@ def mirostat_2(scores: Scores, temperature: float, mu: float) -> Places:
 
 def chances(scores: Scores, temperature: float = 1.0) -> NDArray[np.float64]:
     """In float64 and from the best score down, so that no temperature overflows."""
-    below_best = torch.from_numpy(scores - scores.max()).double()
-    return below_best.div_(temperature).softmax(0).numpy()
+    below_best = (scores - scores.max()).astype(np.float64)
+    if len(scores) > _MANY:
+        return torch.from_numpy(below_best).div_(temperature).softmax(0).numpy()
+    with np.errstate(over="ignore"):  # To minus infinity, which is right.
+        odds = np.exp(below_best / temperature)
+    shares: NDArray[np.float64] = odds / odds.sum()
+    return shares
 
 
 def _within_reach(scores: Scores, top_p: float, min_p: float) -> tuple[Places, float]:
     """Drop unsorted what top-p and min-p are sure to, and give the share of probability left."""
-    floor = float(scores.max()) + math.log(min_p) if min_p else -math.inf
+    floor = _min_p_floor(scores, min_p)
     if top_p == 1:
         return at_least(scores, floor), 1.0
     total = float(torch.from_numpy(scores).logsumexp(0))
     # Tokens this unlikely, even if all were, would add up to less than top-p leaves out.
     kept = at_least(scores, max(floor, total + math.log((1 - top_p) / len(scores))))
     return kept, min(1.0, float(np.exp(scores[kept] - total).sum()))
+
+
+def _min_p_floor(scores: Scores, min_p: float) -> float:
+    """The score of a token with `min_p` of the best one's probability."""
+    return float(scores.max()) + math.log(min_p) if min_p else -math.inf
 
 
 def _warp(scores: Scores, warper: Any) -> Places:
