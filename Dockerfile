@@ -2,7 +2,7 @@
 # docs/server.md says how to build and run it.
 FROM python:3.11-slim
 
-# The tuned CPU step compiles its kernels at start.
+# The CPU kernels are compiled at the first start.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends gcc libc6-dev \
     && rm -rf /var/lib/apt/lists/*

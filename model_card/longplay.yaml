@@ -4,7 +4,7 @@
 character: characters/odile.json
 
 # A Hub id or a folder. Left out, it is the weights in this repository if there are any, else
-# Qwen3-4B-Instruct-2507 on a GPU and SmolLM2-360M-Instruct on a CPU.
+# Qwen3-4B-Instruct-2507 on a GPU, and on a CPU the largest SmolLM that the machine can play.
 # model: HuggingFaceTB/SmolLM2-135M-Instruct
 
 # Tokens in view at once, the persona included: 4096 on a GPU and 2048 on a CPU.

@@ -98,17 +98,6 @@ class Longplay(EndpointHandler):
         ).strip()
 
 
-class Understudy:
-    """A second Longplay, under other settings, as a peer of the first."""
-
-    def __init__(self, engine: Engine, text: Sequence[int]) -> None:
-        self._longplay = Longplay(engine, text)
-
-    def run(self, job: Job) -> Timing:
-        self._longplay.fill(job.depth)
-        return self._longplay.run(job.read, job.write)
-
-
 class _Clock(StoppingCriteria):
     """Notes when the first token is ready, and never stops anything."""
 

@@ -1,6 +1,7 @@
 """Running contenders in turn on the same jobs, and measuring the machine that they run on."""
 
 import time
+import timeit
 from collections.abc import Callable, Mapping
 from statistics import median
 
@@ -9,8 +10,7 @@ import torch
 
 from benchmarks.speed.contenders import Peer, Timing
 
-LONGPLAY, STOCK = "Longplay", "stock generate"
-DEPTH = 1024
+LONGPLAY = "Longplay"
 
 Results = dict[str, list[Timing]]
 
@@ -41,7 +41,7 @@ def describe(results: Results) -> str:
 
 def copy_bandwidth(device: str, size: int = 2**29, repeats: int = 4) -> float:
     """Bytes a second, reads and writes both counted: the best of five trials."""
-    # NumPy asks for huge pages, as the CPU step does.
+    # NumPy asks for huge pages, as the CPU runner does.
     source, target = torch.from_numpy(np.ones((2, size // 4), np.float32)).to(device)
     seconds = []
     for _ in range(5):
@@ -51,3 +51,9 @@ def copy_bandwidth(device: str, size: int = 2**29, repeats: int = 4) -> float:
         float(target[0])  # Waits for the device.
         seconds.append(time.perf_counter() - began)
     return 2 * size * repeats / min(seconds)
+
+
+def read_bandwidth(size: int = 2**30) -> float:
+    """Bytes a second that the CPU's threads can sum: the best of ten trials."""
+    numbers = torch.from_numpy(np.ones(size // 4, np.float32))
+    return size / min(timeit.repeat(numbers.sum, number=1, repeat=10))

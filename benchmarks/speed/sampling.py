@@ -8,7 +8,7 @@ from statistics import mean, median
 import torch
 from torch import Tensor
 
-from benchmarks.speed.race import DEPTH
+from benchmarks.speed.crowd import DEPTH
 from benchmarks.speed.synthetic import made_up_tokenizer, random_model
 from benchmarks.speed.table import print_table
 from streaming.engine.fields import PanelProcessor, json_processor

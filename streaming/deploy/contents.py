@@ -18,7 +18,7 @@ from streaming.settings import Settings
 SETTINGS = "model_card/longplay.yaml"
 
 _ROOT = ("handler.py", "requirements.txt", "LICENSE")
-_PACKAGE = ("**/*.py", "**/*.c", "**/*.h", "**/*.toml")
+_PACKAGE = ("**/*.py", "**/*.c", "**/*.h", "**/*.toml", "**/*.txt")
 _PAGE_KINDS = ("py", "html", "css", "js", "svg", "toml")
 _SPACE = ("README.md", "requirements.txt", "app.py", *(f"page/**/*.{kind}" for kind in _PAGE_KINDS))
 # The folder that takes each setting's local weights. At the root, they would lead the Hub's form
