@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 
 from huggingface_hub import try_to_load_from_cache
-from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME, cached_file
+from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
+from transformers.utils.hub import cached_file
 
 
 def locate(name: str) -> str:

@@ -101,10 +101,8 @@ class Packing:
 
     def _piece_sizes(self, projection: Projection, nibble_panels: int) -> list[int]:
         build = self.kernels.build
-        panels, groups = (
-            ceil(projection.outputs / build.panel),
-            ceil(projection.inputs / build.group),
-        )
+        panels = ceil(projection.outputs / build.panel)
+        groups = ceil(projection.inputs / build.group)
         column = nibble_panels * build.nibble_block + (panels - nibble_panels) * build.byte_block
         sizes = [groups * column, *[4 * panels * build.panel] * 2, *[4 * groups * build.group] * 2]
         return [size + -size % _ALIGNMENT for size in sizes]

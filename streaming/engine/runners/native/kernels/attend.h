@@ -13,9 +13,9 @@ enum { TASK_ROWS = 24, TILE_ROWS = 6, TILE_VECTORS = 8 };
 typedef struct {
     char *cache;
     int slot, position;
-    int shared;  // Slots before this one are seen. Of the later ones, only the token's ancestors.
-    int back;    // How many tokens before this one its parent stands, or 0 if that is shared.
-    int wanted;  // Whether the logits after it are.
+    int shared; // It sees this many slots, and of the later ones only its ancestors' and its own.
+    int back;   // How many tokens before it its parent stands, or 0 if the parent is shared.
+    int wanted; // Whether the logits that follow it are asked for.
 } Token;
 
 // Neighbouring tokens of one chat.
@@ -58,7 +58,8 @@ static void position_head(const Geometry *g, const Heads *heads, int index, int 
     }
 }
 
-// out[rows, width] += a[rows, depth] x b[depth, width], where b holds halves or else bytes.
+// a[rows, depth] x b[depth, width]. With keys (halves) as b it is stored in out[rows, width], and
+// with values (bytes) it is added there.
 typedef struct {
     const float *a;
     const char *b, *upcoming; // As much of `upcoming` is fetched meanwhile.
@@ -103,9 +104,10 @@ TILE void product(const Product *p, bool halves, int total) {
 
 // Hide from scores[end] the slots that `token` does not see.
 static void mask(const Token *token, int end, float *scores) {
-    for (const Token *seen = token; end > token->shared;) {
-        if (seen && seen->slot == end - 1) seen = seen->back ? seen - seen->back : NULL, end--;
-        else scores[--end] = -INFINITY;
+    const Token *seen = token;
+    for (int slot = end - 1; slot >= token->shared; slot--) {
+        if (seen->slot == slot) seen -= seen->back;
+        else scores[slot] = -INFINITY;
     }
 }
 
@@ -149,8 +151,8 @@ static void attend_rows(const Geometry *g, const Token *tokens, int count, int h
             for (int i = 0; i < SPAN; i += LANES)
                 store(row + i, load(row + i) * load(page.scales + i));
         int depth = smaller(SPAN, end - slot);
-        product(&(Product){scores + slot, (char *)page.values, next, queries, stride, dim, depth, dim},
-                false, rows);
+        Product mix = {scores + slot, (char *)page.values, next, queries, stride, dim, depth, dim};
+        product(&mix, false, rows);
     }
     for (int r = 0; r < rows; r++)
         for (int i = r * dim; i < (r + 1) * dim; i += LANES)

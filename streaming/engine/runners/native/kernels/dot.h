@@ -1,6 +1,6 @@
 // Dot products of bytes, in the best instructions that the processor has: AVX-512 VNNI, AVX-VNNI
-// or AVX2. A 32-bit lane belongs to one output and holds four of its weights. The sums are exact,
-// so all three give the same results.
+// or AVX2. A 32-bit lane belongs to one output and holds four of its weights. The sums are exact
+// in all three.
 #pragma once
 
 #include "vector.h"
@@ -9,7 +9,7 @@
 #define INSTRUCTIONS "AVX-512 VNNI"
 #define VNNI(operation) _mm512_##operation##_epi32
 typedef __m512i Register;
-enum { TILE_TOKENS = 8 };
+enum { TILE_TOKENS = 8 }; // Tokens multiplied together: as many as the registers have sums for.
 #elif defined(__AVXVNNI__)
 #define INSTRUCTIONS "AVX-VNNI"
 #define VNNI(operation) _mm256_##operation##_avx_epi32
@@ -42,7 +42,7 @@ TILE Ints dot_nibbles(Ints sums, Ints nibbles, Ints inputs) {
     return (Ints)VNNI(dpbusd)((Register)sums, (Register)nibbles, (Register)inputs);
 }
 
-// A quad of bytes is multiplied in PARTS steps. Each takes a part of the weights and the inputs.
+// Four bytes, a quad, are multiplied in PARTS steps, each with a part of the weights and inputs.
 enum { PARTS = 1 };
 
 TILE Ints weight_part(Ints bytes, int part) { return bytes; }

@@ -102,7 +102,8 @@ bool forward(const Network *net, const Token *tokens, int total, float *hidden, 
     int size = divide_up(total, divide_up(total, BATCH)); // Even batches, with no short last one.
     for (int first = 0; first < total; first += size) {
         Run runs[BATCH];
-        Batch batch = make_batch(&net->geometry, tokens + first, smaller(size, total - first), runs);
+        int count = smaller(size, total - first);
+        Batch batch = make_batch(&net->geometry, tokens + first, count, runs);
         Scratch scratch;
         void *space = aligned_alloc(CACHE_LINE, lay_out(&scratch, 0, net, &batch, threads));
         if (!space) return false;
@@ -111,7 +112,7 @@ bool forward(const Network *net, const Token *tokens, int total, float *hidden, 
 #pragma omp parallel num_threads(threads)
         run_batch(net, &batch, hidden + (size_t)first * net->head.inputs, logits, &scratch, &team);
         free(space);
-        for (int i = 0; i < batch.count; i++) logits += batch.tokens[i].wanted * net->head.outputs;
+        for (int i = 0; i < count; i++) logits += batch.tokens[i].wanted * net->head.outputs;
     }
     return true;
 }
