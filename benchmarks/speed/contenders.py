@@ -69,8 +69,8 @@ class Longplay(EndpointHandler):
             self._size += 2 * HISTORY_TOKENS + framing
         self.run(1, 1)
 
-    def run(self, read: int, write: int, keep: bool = False) -> Timing:
-        """Send a line that makes about `read` new tokens. With `keep`, the chat then moves on."""
+    def run(self, read: int, write: int) -> Timing:
+        """Send a line that makes about `read` new tokens."""
         framing = len(self.service.engine.format.cue)
         messages = [
             *self._messages,
@@ -84,9 +84,6 @@ class Longplay(EndpointHandler):
         [reply] = self(body)
         total = time.perf_counter() - began
         usage = reply["usage"]
-        if keep:
-            self._messages = [*messages, {"role": "assistant", "content": reply["generated_text"]}]
-            self._size = usage["context_tokens"] + write
         # What Longplay reads beyond the request, such as part of its last reply, is its own cost.
         read = min(read, usage["prefilled_tokens"])
         job = Job(usage["context_tokens"] - read, read, usage["generated_tokens"])

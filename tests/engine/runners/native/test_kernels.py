@@ -37,6 +37,7 @@ AVX2 = (*COMPILER[:-1], "-mavx2", "-mfma", "-mf16c")
 # The compiler's flag, the macro that says this processor has it, and the width to emulate.
 VARIANTS = {
     "AVX2": ((), "__AVX2__", None),
+    "AVX-512": (("-mavx512bw",), "__AVX512BW__", None),
     "AVX-VNNI": (("-mavxvnni",), "__AVXVNNI__", 256),
     "AVX-512 VNNI": (("-mavx512vnni", "-mavx512bw"), "__AVX512VNNI__", 512),
 }
@@ -53,8 +54,8 @@ def variant(request):
     if macro not in compiler_says(*COMPILER, "-dM", "-E", "-xc", "-").stdout:
         header = Path(__file__).with_name("emulate_vnni.h")
         flags = ("-Og", "-Wno-psabi", f"-DEMULATE={width}", "-include", str(header))
-        if compiler_says(*AVX2, *flags, "-E", "-xc", "-").returncode:
-            pytest.skip(f"needs {request.param}, or SIMDe to emulate it")
+        if not width or compiler_says(*AVX2, *flags, "-E", "-xc", "-").returncode:
+            pytest.skip(f"needs {request.param}, or for VNNI, SIMDe to emulate it")
     kernels = load_kernels((*AVX2, *flags))
     assert kernels.build.instructions.decode() == request.param
     return kernels
@@ -91,8 +92,8 @@ def test_a_product_of_any_number_of_rows_is_exact_for_the_rounded_inputs(variant
     assert error(runner.forward_one(runner.new_cache(count), tokens, range(count)), wanted) < 1e-3
 
 
-@pytest.mark.parametrize("name", ["AVX-VNNI", "AVX-512 VNNI"])
-def test_the_vnni_kernels_are_valid_for_the_real_instructions(name):
+@pytest.mark.parametrize("name", VARIANTS)
+def test_each_variant_is_valid_for_the_real_instructions(name):
     if compiler_says("cc", *VARIANTS[name][0], "-E", "-xc", "-").returncode:
         pytest.skip("the compiler is too old")
     source = str(SOURCES / "kernels.c")

@@ -1,23 +1,32 @@
-// Dot products of bytes, in the best instructions that the processor has: AVX-512 VNNI, AVX-VNNI
-// or AVX2. A 32-bit lane belongs to one output and holds four of its weights. The sums are exact
-// in all three.
+// Dot products of bytes, in the best instructions that the processor has: registers of 512 or 256
+// bits, with VNNI or without. A 32-bit lane belongs to one output and holds four of its weights.
+// The sums are exact in all four.
 #pragma once
 
 #include "vector.h"
 
-#if defined(__AVX512VNNI__) && defined(__AVX512BW__)
-#define INSTRUCTIONS "AVX-512 VNNI"
-#define VNNI(operation) _mm512_##operation##_epi32
+#ifdef __AVX512BW__
+#define INTRINSIC(operation) _mm512_##operation
 typedef __m512i Register;
-enum { TILE_TOKENS = 8 }; // Tokens multiplied together: as many as the registers have sums for.
+#else
+#define INTRINSIC(operation) _mm256_##operation
+typedef __m256i Register;
+#endif
+
+// TILE_TOKENS are multiplied together: as many as the registers have sums for.
+#if defined(__AVX512BW__) && defined(__AVX512VNNI__)
+#define INSTRUCTIONS "AVX-512 VNNI"
+#define VNNI(operation) INTRINSIC(operation##_epi32)
+enum { TILE_TOKENS = 8 };
+#elif defined(__AVX512BW__)
+#define INSTRUCTIONS "AVX-512"
+enum { TILE_TOKENS = 8 };
 #elif defined(__AVXVNNI__)
 #define INSTRUCTIONS "AVX-VNNI"
-#define VNNI(operation) _mm256_##operation##_avx_epi32
-typedef __m256i Register;
+#define VNNI(operation) INTRINSIC(operation##_avx_epi32)
 enum { TILE_TOKENS = 5 };
 #else
 #define INSTRUCTIONS "AVX2"
-typedef __m256i Register;
 enum { TILE_TOKENS = 4 };
 #endif
 
@@ -67,8 +76,8 @@ TILE Ints add_scaled(Ints totals, Ints sums, Ints scales) {
 // A lane holds two 16-bit sums, and eight steps are the most: 8 * 2 * 15 * 127 < 2^15.
 TILE Ints dot_nibbles(Ints sums, Ints nibbles, Ints inputs) {
     // As an intrinsic, the compiler would regroup these sums and run out of registers.
-    Register products = _mm256_maddubs_epi16((Register)nibbles, (Register)inputs);
-    __asm__ volatile("vpaddw %1, %0, %0" : "+x"(sums) : "x"(products));
+    Register products = INTRINSIC(maddubs_epi16)((Register)nibbles, (Register)inputs);
+    __asm__ volatile("vpaddw %1, %0, %0" : "+v"(sums) : "v"(products));
     return sums;
 }
 
@@ -76,7 +85,7 @@ TILE Ints dot_nibbles(Ints sums, Ints nibbles, Ints inputs) {
 enum { PARTS = 2 };
 
 TILE Ints weight_part(Ints bytes, int part) {
-    if (part) return (Ints)_mm256_srli_epi16((Register)bytes, 8);
+    if (part) return (Ints)INTRINSIC(srli_epi16)((Register)bytes, 8);
     return bytes & 0x00FF00FF;
 }
 
@@ -85,19 +94,23 @@ TILE int32_t input_part(const int8_t quad[4], int part) {
 }
 
 TILE Ints dot_bytes(Ints sums, Ints weights, Ints inputs) {
-    Register products = _mm256_madd_epi16((Register)weights, (Register)inputs);
-    __asm__ volatile("vpaddd %1, %0, %0" : "+x"(sums) : "x"(products));
+    Register products = INTRINSIC(madd_epi16)((Register)weights, (Register)inputs);
+    __asm__ volatile("vpaddd %1, %0, %0" : "+v"(sums) : "v"(products));
     return sums;
 }
 
 TILE Ints load_scales(const int8_t (*pairs)[2], int which) {
-    Register both = _mm256_cvtepi8_epi16(_mm_load_si128((const __m128i *)pairs));
-    Ints twice = (Ints){0, 1, 2, 3, 0, 1, 2, 3} * 0x04040404 + (which ? 0x03020302 : 0x01000100);
-    return (Ints)_mm256_shuffle_epi8(both, (Register)twice);
+    typedef long long HalfRegister __attribute__((vector_size(sizeof(Shorts)), may_alias));
+    Register both = INTRINSIC(cvtepi8_epi16)(*(const HalfRegister *)pairs);
+    Ints twice = {0}; // The bytes of the wanted scale, for both halves of its lane.
+#pragma GCC unroll 16
+    for (int lane = 0; lane < DOT_LANES; lane++)
+        twice[lane] = lane % 4 * 0x04040404 + (which ? 0x03020302 : 0x01000100);
+    return (Ints)INTRINSIC(shuffle_epi8)(both, (Register)twice);
 }
 
 TILE Ints add_scaled(Ints totals, Ints sums, Ints scales) {
-    return totals + (Ints)_mm256_madd_epi16((Register)sums, (Register)scales);
+    return totals + (Ints)INTRINSIC(madd_epi16)((Register)sums, (Register)scales);
 }
 
 #endif
