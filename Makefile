@@ -4,14 +4,23 @@ HOSTED := .venv-hosted/bin
 # Everything that the handler imports, so everything that must work on the hosted pins.
 HOSTED_TESTS := tests/context tests/engine tests/service tests/story $(wildcard tests/test_*.py)
 
-.PHONY: run test setup lint format
+.PHONY: run test test-current test-hosted test-rest setup lint format
 
 run: .venv/.runs
 	$(BIN)/longplay chat
 
-test: setup lint
-	LONGPLAY_HOSTED_PYTHON=$(abspath $(HOSTED)/python) $(BIN)/pytest -q
+# Side by side on a thread each, since tiny models gain nothing from more.
+test: setup
+	OMP_NUM_THREADS=1 $(MAKE) -j3 test-rest test-current lint test-hosted
+
+test-current: .venv/.tests
+	$(BIN)/pytest -q $(HOSTED_TESTS)
+
+test-hosted: .venv-hosted/.tests
 	$(HOSTED)/pytest -q $(HOSTED_TESTS)
+
+test-rest: setup
+	LONGPLAY_HOSTED_PYTHON=$(abspath $(HOSTED)/python) $(BIN)/pytest -q $(HOSTED_TESTS:%=--ignore=%)
 
 setup: .venv/.tests .venv-hosted/.tests
 

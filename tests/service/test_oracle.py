@@ -2,6 +2,7 @@
 must give the logits of a fresh read of the tokens that are left."""
 
 from unittest.mock import patch
+from zlib import crc32
 
 import pytest
 import torch
@@ -51,13 +52,11 @@ def worst_error(service, read_afresh, script):
         errors.append(float((logits - fresh).norm() / fresh.norm()))
         return logits
 
+    # It must evict, so it is this script's own: the pool may hold another's, already evicted from.
+    ending = [("say", "I walk " * 8 + str(crc32(repr(script).encode()) % 1000), 0)] * 3
     messages, evicted = history(8), 0
     with patch.object(CacheSlot, "read", checked):
-        for move, text, number in [
-            ("say", "the door", 0),
-            *script,
-            *[("say", "I walk " * 9, 0)] * 3,
-        ]:
+        for move, text, number in [("say", "the door", 0), *script, *ending]:
             inputs = {}
             if move == "continue":
                 inputs["actions"] = ["continue"]

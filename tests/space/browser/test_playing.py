@@ -170,8 +170,8 @@ def test_a_phone_in_chinese(visit):
 
 def test_server_sent_events_where_the_server_offers_them(visit, model, tmp_path, monkeypatch):
     service, requests = model.handler.service, []
-    stream = service.stream
-    monkeypatch.setattr(service, "stream", lambda r, **k: requests.append(r) or stream(r, **k))
+    begin = service.new_turn
+    monkeypatch.setattr(service, "new_turn", lambda r, **k: requests.append(r) or begin(r, **k))
     with live(service) as client:
         server = PageServer(str(client.base_url), tmp_path / "log", LONGPLAY_PAGE_REPLY_TOKENS="24")
         try:
