@@ -2,30 +2,47 @@
 
 import contextlib
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from transformers import CONFIG_MAPPING
 
 from streaming.engine.runners.native.compiler import load_kernels
 from streaming.engine.runners.network import UnsupportedError
-from streaming.settings import Settings
+from streaming.settings import DEFAULT_WINDOWS, Settings
 
 GPU_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
 LARGE_MODEL = "HuggingFaceTB/SmolLM3-3B"
 MEDIUM_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
-# Each model's type, and the memory that holds it at either width beside a few chats and the page.
-_ON_KERNELS = ((LARGE_MODEL, "smollm3", 7e9), (MEDIUM_MODEL, "llama", 3.7e9))
+
+class _Needs(NamedTuple):
+    model_type: str
+    memory: float  # For the weights at either width, a few chats and the page.
+    token_bytes: int  # Of its cache.
+
+
+# In float32 these are too slow to play, and too large for the machines that they are chosen for.
+ON_KERNELS = {
+    LARGE_MODEL: _Needs("smollm3", 7e9, 55_872),
+    MEDIUM_MODEL: _Needs("llama", 3.7e9, 150_528),
+}
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
-def default_model(device: str, settings: Settings) -> str:
+def default_model(device: str, settings: Settings, replicas: int = 1) -> str:
     if device == "cuda":
         return GPU_MODEL
-    if settings.fast == "auto" and _has_kernels():  # In float32 the others are too slow to play.
-        for name, model_type, memory in _ON_KERNELS:
-            if model_type in CONFIG_MAPPING and memory <= total_memory():
+    if settings.fast == "auto" and _has_kernels():
+        for name, needs in ON_KERNELS.items():
+            chat = needs.token_bytes * (settings.window or DEFAULT_WINDOWS[device])
+            fits = needs.memory * replicas <= total_memory()
+            if (
+                fits
+                and needs.model_type in CONFIG_MAPPING
+                and chat <= (settings.pool_bytes or chat)
+            ):
                 return name
     return SMALL_MODEL
 

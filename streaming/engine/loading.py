@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, Genera
 from streaming.context.template import END_THINK, THINK, ChatFormat, derive_format
 from streaming.context.vocabulary import Vocabulary
 from streaming.engine.checks import check_model, longest_window
-from streaming.engine.defaults import default_model
+from streaming.engine.defaults import ON_KERNELS, SMALL_MODEL, default_model
 from streaming.engine.hub import has_file, locate, weight_files
 from streaming.engine.runners.base import ModelRunner
 from streaming.engine.runners.choice import choose_runner
@@ -47,11 +47,12 @@ class Engine:
     banned_tokens: frozenset[int]  # Control tokens that have no place in a reply.
 
 
-def load_engine(settings: Settings) -> Engine:
+def load_engine(settings: Settings, replicas: int = 1) -> Engine:
+    """`replicas` is how many processes may share this machine's memory."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    name = settings.model or default_model(device, settings)
-    if not settings.model:
-        logger.info("The model is %s. Choose another with --model or LONGPLAY_MODEL.", name)
+    name = settings.model or default_model(device, settings, replicas)
+    if not settings.model:  # As a warning, since a host may show nothing less.
+        logger.warning("The model is %s. Choose another with --model or LONGPLAY_MODEL.", name)
     source, trust = locate(name), settings.trust_remote_code
     with _loading(name):
         tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=trust)
@@ -64,9 +65,12 @@ def load_engine(settings: Settings) -> Engine:
 
     runner: ModelRunner | None = None
     packs = device == "cpu" and settings.fast == "auto"
-    model, files = _open_stored(source, config) if packs else (None, [])
+    model, files = _open_stored(source, config, trust) if packs else (None, [])
     if model is not None:
         runner = choose_native(model, tokenizer, window, settings.quantize, files)
+    if runner is None and not settings.model and name in ON_KERNELS:
+        logger.warning("%s did not load for the CPU kernels, so %s runs.", name, SMALL_MODEL)
+        return load_engine(settings.model_copy(update={"model": SMALL_MODEL}))
     if runner is None:
         # Loaded in its dtype, since a cast afterwards would round the rotary frequencies too.
         dtype = getattr(torch, settings.dtype or DEFAULT_DTYPES[device])
@@ -104,9 +108,9 @@ def _loading(name: str) -> Iterator[None]:
         ) from error
 
 
-def _open_stored(source: str, config: Any) -> tuple[Any | None, list[Path]]:
+def _open_stored(source: str, config: Any, trust: bool) -> tuple[Any | None, list[Path]]:
     """The model with its matrices left on disk, if it is a plain one of a family that we pack."""
-    special = any(hasattr(config, key) for key in ("auto_map", "quantization_config"))
+    special = hasattr(config, "quantization_config") or (trust and hasattr(config, "auto_map"))
     if special or config.model_type not in FAMILIES or has_file(source, "adapter_config.json"):
         return None, []
     # Otherwise transformers may yet load it, or else will say what is wrong.

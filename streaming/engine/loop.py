@@ -88,5 +88,5 @@ class Loop:
                 result = error
             self._inbox.put(partial(self._scheduler.resume, task, result))
 
-        # A turn has one step at a time, so `max_running` bounds these threads.
+        # A turn has one step at a time, so it has one of these threads at most.
         threading.Thread(target=work, name="offload", daemon=True).start()

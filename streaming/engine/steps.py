@@ -9,6 +9,7 @@ A turn is a generator. It yields a step, and is sent the step's result or thrown
     Emit       nothing, at once
 """
 
+import threading
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -47,3 +48,22 @@ Steps = Generator[Step, Any, T]
 def offload(work: Callable[[], T]) -> Steps[T]:
     result: T = yield Offload(work)
     return result
+
+
+class Semaphore:
+    """Lets `size` turns at once into some steps. The others wait in order, outside the passes."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._admissions: list[threading.Event] = []
+
+    def run(self, steps: Steps[T]) -> Steps[T]:
+        self._admissions.append(admission := threading.Event())
+        try:
+            if len(self._admissions) > self._size:
+                yield Offload(admission.wait)
+            return (yield from steps)
+        finally:
+            self._admissions.remove(admission)
+            for each in (admission, *self._admissions[: self._size]):
+                each.set()  # Its own too, or an abandoned turn's thread would wait for ever.

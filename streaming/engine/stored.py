@@ -47,7 +47,7 @@ class StoredEmbedding(nn.Module):
 def open_stored(config: Any, files: Sequence[Path]) -> Any | None:
     """The model of `config`, or None unless `files` hold each of its weights, in floats."""
     with init_empty_weights(include_buffers=False):
-        model = AutoModelForCausalLM.from_config(config).eval()
+        model = AutoModelForCausalLM.from_config(config, trust_remote_code=False).eval()
     places, shapes = {}, {}
     for file in files:
         with safe_open(file, "pt") as tensors:

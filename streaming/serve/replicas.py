@@ -24,7 +24,7 @@ def many_replicas(
     """Serve on the cluster that Ray is connected to. Leaving finishes the turns in flight."""
     gpus = ray.cluster_resources().get("GPU", 0)
     deployment = serve.deployment(
-        serve.ingress(lambda: _build(settings, key, max_queue))(),
+        serve.ingress(lambda: _build(settings, count, key, max_queue))(),
         name="replica",
         num_replicas=count,
         ray_actor_options={"num_cpus": 0, "num_gpus": gpus and 1 / math.ceil(count / gpus)},
@@ -57,12 +57,12 @@ def _run(application: serve.Application) -> None:
         raise LongplayError("replica_failed", f"a replica did not start: {cause}") from None
 
 
-def _build(settings: Settings, key: str | None, max_queue: int) -> FastAPI:
+def _build(settings: Settings, count: int, key: str | None, max_queue: int) -> FastAPI:
     """Runs in each replica. The process that only starts them has no use for torch."""
     from streaming.serve.app import create_app
     from streaming.serve.replica import Replica
     from streaming.service.service import Service
 
     replica = Replica(max_queue, serve.get_replica_context().replica_id.unique_id)
-    replica.serve(Service.from_settings(settings))
+    replica.serve(Service.from_settings(settings, count))
     return create_app(replica, key)

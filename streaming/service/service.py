@@ -38,8 +38,8 @@ class Service:
         self.settings = settings
         self._builder = PromptBuilder(engine, settings)
         self._builder.build(Inputs(actions=("describe",)))  # A card that cannot play fails now.
-        self._tracker = StatusTracker(engine)
         self.pool = Pool(engine, settings.pool_bytes)
+        self._tracker = StatusTracker(engine, self.pool.capacity)
         self.loop = Loop(engine.runner, max_running=self.pool.capacity)
         # No turn refers to the service, so dropping it ends the thread and frees the model.
         weakref.finalize(self, self.loop.close)
@@ -51,8 +51,8 @@ class Service:
         return cls.from_settings(settings)
 
     @classmethod
-    def from_settings(cls, settings: Settings) -> Self:
-        service = on_own_thread(lambda: cls(load_engine(settings), settings))
+    def from_settings(cls, settings: Settings, replicas: int = 1) -> Self:
+        service = on_own_thread(lambda: cls(load_engine(settings, replicas), settings))
         favour_the_loop(service)
         return service
 

@@ -1,4 +1,4 @@
-import logging
+import shutil
 
 import pytest
 
@@ -26,6 +26,34 @@ def test_the_default_suits_the_machine(monkeypatch, device, gigabytes, kernels, 
     assert defaults.default_model(device, Settings(fast=fast)) == model
 
 
+@pytest.mark.parametrize(
+    ("replicas", "settings", "model"),
+    [
+        (2, {}, MEDIUM_MODEL),
+        (4, {}, SMALL_MODEL),
+        (1, {"pool_bytes": "256MiB"}, LARGE_MODEL),
+        (2, {"pool_bytes": "256MiB"}, SMALL_MODEL),
+        (2, {"pool_bytes": "256MiB", "window": 1024}, MEDIUM_MODEL),
+    ],
+)
+def test_the_default_fits_its_share_and_the_pool(monkeypatch, replicas, settings, model):
+    monkeypatch.setattr(defaults, "total_memory", lambda: 8e9)
+    monkeypatch.setattr(defaults, "_has_kernels", lambda: True)
+    monkeypatch.setattr(defaults, "CONFIG_MAPPING", ["llama", "smollm3"])
+    assert defaults.default_model("cpu", Settings(**settings), replicas) == model
+
+
+def test_a_large_default_is_never_loaded_in_float32(monkeypatch, tiny_folder, tmp_path, caplog):
+    large = str(shutil.copytree(tiny_folder, tmp_path / "large"))
+    monkeypatch.setattr(loading, "default_model", lambda *machine: large)
+    monkeypatch.setattr(loading, "ON_KERNELS", [large])
+    monkeypatch.setattr(loading, "SMALL_MODEL", str(tiny_folder))
+    monkeypatch.setattr(loading, "choose_native", lambda *model: None)
+    assert loading.load_engine(Settings()).name == str(tiny_folder)
+    assert f"so {tiny_folder} runs" in caplog.text
+    assert loading.load_engine(Settings(model=large)).name == large
+
+
 def test_a_containers_limit_counts(monkeypatch, tmp_path):
     limit = tmp_path / "memory.max"
     monkeypatch.setattr(defaults, "_CONTAINER_LIMITS", [limit])
@@ -37,6 +65,5 @@ def test_a_containers_limit_counts(monkeypatch, tmp_path):
 
 def test_the_start_says_what_it_chose(monkeypatch, tiny_folder, caplog):
     monkeypatch.setattr(loading, "default_model", lambda *machine: str(tiny_folder))
-    with caplog.at_level(logging.INFO):
-        loading.load_engine(Settings(fast="off"))
+    loading.load_engine(Settings(fast="off"))
     assert f"The model is {tiny_folder}. Choose another with --model" in caplog.text

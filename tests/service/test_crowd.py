@@ -70,6 +70,17 @@ def test_every_action_gives_the_same_in_a_crowd(serve):
         assert list(threads.map(lambda chat: said(service, chat, **EVERYTHING), chats)) == alone
 
 
+def test_updates_that_overlap_leave_the_chats_their_caches(serve):
+    chats = CHATS[1:]
+    service = serve(window=1024, pool_bytes=(len(chats) + 2) * one_slot(serve(window=1024)))
+    inputs = {"character": PANEL_CARD, "actions": ["reply", "status"]}
+    with starting_together(service, len(chats)) as (threads, _):
+        list(threads.map(lambda chat: ask(service, chat, **inputs), chats))
+    for chat in chats:
+        usage = ask(service, chat, character=PANEL_CARD)["usage"]
+        assert usage["prefilled_tokens"] < usage["reused_tokens"] / 2
+
+
 def test_more_callers_than_caches_all_get_their_turn(serve):
     service = serve(pool_bytes=2 * one_slot(serve()))
     with starting_together(service, len(CHATS)) as (threads, sizes):

@@ -7,7 +7,7 @@ from streaming.context.vocabulary import Tokens
 from streaming.engine.fields import int_pattern
 from streaming.engine.loading import Engine
 from streaming.engine.reader import Reader, whole_options
-from streaming.engine.steps import Steps, offload
+from streaming.engine.steps import Semaphore, Steps, offload
 from streaming.service.chat import Chat
 from streaming.service.prepare import PreparedRequest
 from streaming.service.status.judge import Judge
@@ -19,9 +19,12 @@ from streaming.story.status import Field, IntField, Panel, TextField, Value
 
 
 class StatusTracker:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, slots: int) -> None:
         self._engine = engine
         self._judge = Judge(engine)
+        # Each update under way takes a slot, which may be a chat's. With two, one wide panel
+        # holds nobody up.
+        self._updates = Semaphore(max(2, slots // 8))
 
     def update(self, chat: Chat, prepared: PreparedRequest) -> Steps[dict[str, Value]]:
         """Every field's value, in the panel's order. Even a locked one gets a first value."""
@@ -30,7 +33,7 @@ class StatusTracker:
         if unset := [field for field in fields if field.name not in previous]:
             values |= yield from self._first_values(chat, character, unset)
         if movable := {name: value for name, value in previous.items() if name not in locked}:
-            values |= yield from self._judged(chat, character, movable)
+            values |= yield from self._updates.run(self._judged(chat, character, movable))
         return {field.name: values[field.name] for field in fields}
 
     def _judged(

@@ -58,6 +58,13 @@ def test_a_later_start_maps_the_weights_and_never_reads_the_matrices(start, monk
     assert start() == start(window=100) == (logits, False)
 
 
+def test_code_that_is_not_trusted_does_not_stop_the_weights_being_kept(start, folder):
+    config = json.loads((folder / "config.json").read_bytes())
+    config["auto_map"] = {"AutoModelForCausalLM": "modeling_own.Own"}
+    (folder / "config.json").write_text(json.dumps(config))
+    assert [start()[1], start()[1]] == [True, False]
+
+
 def test_each_width_is_kept(start):
     four, eight = start(quantize="int4")[0], start(quantize="int8")[0]
     assert four != eight
