@@ -16,6 +16,8 @@ RUN pip install --no-cache-dir /opt/longplay \
     && useradd --create-home longplay
 
 USER longplay
+# A volume mounted on a folder that the image lacks would belong to root.
+RUN mkdir /home/longplay/.cache
 ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility PYTHONUNBUFFERED=1
 
 # Inference Endpoints mounts the model's repository here. With no model_card/ in this folder,

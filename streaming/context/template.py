@@ -59,7 +59,7 @@ def derive_format(tokenizer: Any, vocabulary: Vocabulary) -> ChatFormat:
     folded = [{"role": "user", "content": f"{_SYSTEM}\n\n{_TURNS[0]}"}, *turns[1:]]
     for probe in (with_system, folded):
         try:
-            frames, leads = _split(_render(tokenizer, probe), tokenizer, vocabulary)
+            frames, leads = _split(render(tokenizer, probe), tokenizer, vocabulary)
         except (TemplateError, ValueError) as error:
             failure = error
             continue
@@ -82,8 +82,8 @@ def derive_format(tokenizer: Any, vocabulary: Vocabulary) -> ChatFormat:
     raise LongplayError("unsupported_model", f"its chat template fails on a plain chat: {failure}")
 
 
-def _render(tokenizer: Any, messages: list[dict[str, str]]) -> str:
-    # Replicas started on different days must agree, so a template that asks for the date gets ours.
+def render(tokenizer: Any, messages: list[dict[str, str]]) -> str:
+    """Replicas started on different days must agree, so a template gets a fixed date."""
     template = _TODAY.sub(lambda call: repr(_DATE.strftime(call[2])), tokenizer.get_chat_template())
     text: str = tokenizer.apply_chat_template(
         messages,

@@ -10,6 +10,7 @@ import torch
 from huggingface_hub import ModelCardData
 from transformers.utils.hub import cached_file
 
+from streaming.engine.hub import locate
 from streaming.model_files import COMPANIONS, TOKENIZER_CONFIG, for_transformers_4
 from streaming.teach.exam import HEADINGS
 
@@ -56,7 +57,7 @@ def write_model(folder: Path, model: Any, base: str, rows: Sequence[Sequence[str
     model.to(torch.float16).save_pretrained(folder)
 
     # transformers 5 writes these in a form that 4 misreads, so the base model's own are kept.
-    source = Path(str(cached_file(base, "config.json"))).parent
+    source = Path(str(cached_file(locate(base), "config.json"))).parent
     for file in source.iterdir():
         if file.is_file() and any(map(file.match, COMPANIONS)):
             data = for_transformers_4(file) if file.name == TOKENIZER_CONFIG else file

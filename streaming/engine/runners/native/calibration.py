@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from streaming.context.template import render
 from streaming.engine.runners.network import Network
 
 _MOST_TOKENS = 640
@@ -31,8 +32,7 @@ def sample_tokens(tokenizer: Any) -> list[int]:
         {"role": "assistant" if index % 2 else "user", "content": turn}
         for index, turn in enumerate(text.strip().split("\n---\n"))
     ]
-    chat = tokenizer.apply_chat_template(turns, tokenize=False, enable_thinking=False)
-    return list(tokenizer.encode(chat, add_special_tokens=False)[:_MOST_TOKENS])
+    return list(tokenizer.encode(render(tokenizer, turns), add_special_tokens=False)[:_MOST_TOKENS])
 
 
 @contextlib.contextmanager
