@@ -50,9 +50,11 @@ class Peer(Protocol):
 class Longplay(EndpointHandler):
     """The handler over an engine that never ends a reply early, chatting in lines of a text."""
 
-    def __init__(self, engine: Engine, text: Sequence[int]) -> None:
+    def __init__(self, engine: Engine, text: Sequence[int], chats: int = 1) -> None:
         endless = replace(engine, end_tokens=frozenset(), banned_tokens=engine.vocabulary.control)
-        self.service = Service(endless, Settings(recall_tokens=0, stop_at_user=False))
+        pool = (chats + 2) * engine.window * engine.runner.token_bytes  # No chat loses its cache.
+        settings = Settings(recall_tokens=0, stop_at_user=False, pool_bytes=pool)
+        self.service = Service(endless, settings)
         self._text = itertools.cycle(text)
         self._seeds = itertools.count()
         self._messages: list[dict[str, str]] = []

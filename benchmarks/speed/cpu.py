@@ -31,12 +31,12 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--quantize", default="auto")
-    parser.add_argument("--llama", nargs="*", default=["Q4_0", "Q4_K_M", "Q4_K_M+flash"])
+    parser.add_argument("--llama", nargs="*", default=["Q4_0", "Q4_0+flash"])
     parser.add_argument("--ik-bench", type=Path, help="the llama-bench program of ik_llama.cpp")
     parser.add_argument(
         "--ik", nargs="*", default=["Q4_0+q8_0", "IQ4_XS+q8_0"], help="weights+cache"
     )
-    parser.add_argument("--crowd-write", type=int, default=100, help="tokens for each chat")
+    parser.add_argument("--crowd-write", type=int, default=100, help="for each chat; 0 skips it")
     parser.add_argument("--stock", action="store_true", help="needs the float32 model's memory")
     options = parser.parse_args()
 
@@ -56,7 +56,7 @@ def main() -> None:
         file = gguf_file(model, kind, options.folder)
         peers[f"ik_llama.cpp {setting}"] = IkLlama(options.ik_bench, file, cache or "f16")
 
-    longplay = Longplay(engine, text)
+    longplay = Longplay(engine, text, CHATS)
     favour_the_loop(longplay.service)
     longplay.fill(0)
     for peer in llamas.values():
@@ -66,7 +66,8 @@ def main() -> None:
     decodes = race(lambda: longplay.run(12, WRITE), peers, options.rounds)
     bandwidth = on_own_thread(read_bandwidth)
     rates = [medians(reads, "read_rate"), medians(decodes, "decode_rate")]
-    rates.append(_crowds(Crowd(longplay, text, CHATS), llamas, options.crowd_write, options.rounds))
+    write, rounds = options.crowd_write, options.rounds
+    rates.append(_crowds(Crowd(longplay, text, CHATS), llamas, write, rounds) if write else {})
     for peer in llamas.values():
         peer.close()
     if options.stock:

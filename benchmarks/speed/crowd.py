@@ -72,14 +72,14 @@ class Crowd:
     def _message(self, role: str, tokens: int) -> dict[str, str]:
         begin = self._dice.randrange(len(self._text) - tokens)
         line = self._handler.service.engine.vocabulary.text_of(self._text[begin : begin + tokens])
-        return {"role": role, "content": line.strip()}
+        return {"role": role, "content": line.strip() or "Yes."}
 
 
 def compare(
     engine: Engine, text: Sequence[int], sizes: Sequence[int], rounds: int, write: int = WRITE
 ) -> dict[int, Round]:
     """The middle round of each size. Sizes take turns, which spreads the machine's slow moments."""
-    handler = Longplay(engine, text)
+    handler = Longplay(engine, text, max(sizes))
     favour_the_loop(handler.service)  # As loading a service does.
     crowd = Crowd(handler, text, max(sizes))
     results = [[crowd.run(size, write=write) for size in sizes] for _ in range(rounds)]
