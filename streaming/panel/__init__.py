@@ -1,0 +1,1 @@
+"""The status panel: its fields, the edits that change them, and what a tracker reads. No torch."""
