@@ -1,0 +1,1 @@
+"""Makes the tracker that ships in streaming/panel/adapter: `python -m training`."""

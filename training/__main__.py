@@ -1,0 +1,60 @@
+"""Train the tracker on every story, and write its adapter."""
+
+import argparse
+from pathlib import Path
+from random import Random
+
+import torch
+from tqdm import tqdm
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from streaming.context.template import derive_format
+from streaming.context.vocabulary import Vocabulary
+from training.batches import Branches, sequences
+from training.fit import fit, with_adapter
+from training.story import read_stories
+
+BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
+STORIES = Path(__file__).parent / "stories"
+ADAPTER = Path(__file__).parents[1] / "streaming" / "panel" / "adapter"
+
+
+def course(base: str, epochs: int) -> list[Branches]:
+    tokenizer = AutoTokenizer.from_pretrained(base)
+    vocabulary = Vocabulary(tokenizer)
+    opening = derive_format(tokenizer, vocabulary).opening
+    stories = [story for file in sorted(STORIES.glob("*.jsonl")) for story in read_stories(file)]
+    dice = Random(0)
+    steps = []
+    for _ in range(epochs):
+        epoch = [s for story in stories for s in sequences(story, opening, vocabulary.encode, dice)]
+        steps += dice.sample(epoch, len(epoch))
+    return steps
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("--base", default=BASE, help="the model to adapt")
+    parser.add_argument("--out", type=Path, default=ADAPTER)
+    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument(
+        "--dtype",
+        choices=["bfloat16", "float32"],
+        default="bfloat16",
+        help="float32 is faster on a processor with no bfloat16 instructions",
+    )
+    options = parser.parse_args()
+
+    torch.manual_seed(0)
+    model = AutoModelForCausalLM.from_pretrained(options.base, dtype=getattr(torch, options.dtype))
+    adapted = with_adapter(model.cuda() if torch.cuda.is_available() else model)
+    steps = course(options.base, options.epochs)
+    with tqdm(fit(adapted, steps), total=len(steps), unit="step") as losses:
+        for loss in losses:
+            losses.set_postfix(loss=f"{loss:.3f}", refresh=False)
+    adapted.half().save_pretrained(options.out)
+    (options.out / "README.md").unlink()  # peft's blank model card.
+
+
+if __name__ == "__main__":
+    main()
