@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from page.panel import Status, StatusField
+from page.fields import StatusField
+from page.panel import Status
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class Limits:
     max_new_tokens: int
     allow_characters: bool
     streaming: bool = False
+    max_unjudged: int | None = None  # None from a release that would refuse `judged`
 
 
 @dataclass(frozen=True)

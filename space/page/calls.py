@@ -23,6 +23,7 @@ Verb = Literal[
     "restore",
     "set",
     "lock",
+    "take_back",
     "configure",
     "introduce",
 ]
@@ -33,7 +34,9 @@ class Command:
     do: Verb
     at: Annotated[int, Field(ge=0)] = 0  # a message's index
     step: int = 0
+    change: int = 0  # its number among that message's changes
     name: str = ""  # of a status field or a file
+    item: str = ""  # of a list, which `text` replaces; none to add one
     text: str = ""
     narration: str = ""
     file: str | None = None  # base64; None for a file too large to send

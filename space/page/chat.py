@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from page.fields import StatusField, fit_status
 from page.insight import Insight
 from page.notices import PageError
-from page.panel import Status, StatusField, fit_status
+from page.panel import Change, Status
 
 FORMAT = 1
 Role = Literal["user", "assistant", "narrator"]
@@ -21,9 +22,15 @@ class Version:
 
     text: str
     narration: str = ""
-    status: Status | None = None
+    status: Status | None = None  # the panel after it, once it has been judged
     suggestions: tuple[str, ...] = ()
     note: str = ""
+    changes: tuple[Change, ...] = ()
+    by_hand: Status = field(default_factory=dict)  # over `status`, so that it outlasts a new one
+
+    @property
+    def is_corrected(self) -> bool:
+        return bool(self.by_hand) or any(change.undone for change in self.changes)
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,14 @@ class Message:
     @property
     def version(self) -> Version:
         return self.versions[self.chosen]
+
+    @property
+    def lines(self) -> list[dict[str, str]]:
+        """What the endpoint is sent of it."""
+        if self.hidden:
+            return []
+        lines = [(self.role, self.version.text), ("narrator", self.version.narration)]
+        return [{"role": role, "content": text} for role, text in lines if text.strip()]
 
     def rewritten(self, version: Version) -> "Message":
         before, after = self.versions[: self.chosen], self.versions[self.chosen + 1 :]
@@ -92,11 +107,29 @@ class Chat:
     insight: Insight | None = None
     messages: tuple[Message, ...] = ()
 
+    @property
+    def is_tracked(self) -> bool:
+        """Whether the model keeps the panel."""
+        return self.profile.status and bool(self.character.fields)
+
     def status(self, end: int | None = None) -> Status:
         """The panel after `messages[:end]`: the newest values recorded, under the locked ones."""
-        recorded = (message.version.status for message in reversed(self.messages[:end]))
-        newest = next((status for status in recorded if status is not None), {})
-        return fit_status(self.character.fields, newest | self.locked)
+        return fit_status(self.character.fields, self.recorded(end) | self.locked)
+
+    def recorded(self, end: int | None = None) -> Status:
+        """The newest status in `messages[:end]`, under all that was set by hand from there on."""
+        values: Status = {}
+        for message in reversed(self.messages[:end]):
+            values = (message.version.status or {}) | message.version.by_hand | values
+            if message.version.status is not None:
+                break
+        return fit_status(self.character.fields, values)
+
+    def message(self, index: int) -> Message:
+        """The message that a command points at, which another tab may have removed."""
+        if not 0 <= index < len(self.messages):
+            raise PageError("stale")
+        return self.messages[index]
 
     def with_message(self, index: int, message: Message) -> "Chat":
         """Replace the message at `index`, or add one if `index` is the length."""

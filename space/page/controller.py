@@ -4,13 +4,13 @@ import asyncio
 import base64
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
-from page import edits, turns
-from page.answers import Description
+from page import changes, edits, judging, turns
+from page.answers import Answer, Description, Limits
 from page.calls import FIRST_SHOWN, Command, Download, PageState
 from page.characters import cast, read_character, recast, start_chat
 from page.chat import Chat, Profile, dump_messages, load_profile
@@ -67,9 +67,11 @@ class Controller:
             case "swipe":
                 return edits.swipe(chat, command.at, command.step)
             case "set":
-                return edits.set_status(chat, command.name, command.text)
+                return edits.set_status(chat, command.name, command.text, command.item)
             case "lock":
                 return edits.toggle_lock(chat, command.name)
+            case "take_back":
+                return changes.take_back(chat, command.at, command.change)
             case "restore":
                 return edits.restore(chat, command.at, command.messages)
             case "rename":
@@ -121,7 +123,12 @@ class Controller:
         most = self.config.message_chars
         self.state.chat = chat = edits.edit(chat, command.at, command.text, command.narration, most)
         start = edits.last_said(chat)
-        if start is not None and command.at >= start and chat.messages[-1].role != "user":
+        if start is None or command.at < start or chat.messages[command.at].hidden:
+            return
+        last = chat.messages[-1]
+        if chat.is_tracked:  # first, so that the next turn judges it if the review is cut short
+            self.state.chat = chat = judging.reopen_from(chat, command.at)
+        if last.role != "user" or last.version.status is not None:
             await self._play(turns.review(chat))
 
     async def _configure(self, chat: Chat, form: Profile) -> None:
@@ -144,9 +151,10 @@ class Controller:
             # Asking first tells how to stream and how much, and follows a redeployed character.
             chat, description = await self._refresh(turn.chat)
             limits = description.limits
-            ask = self.endpoint.events if limits.streaming else self.endpoint.slices
-            parameters = turn.parameters(min(self.config.reply_tokens, limits.max_new_tokens))
-            async for answer in ask(turn.inputs(chat), parameters, self._caller()):
+            for earlier in turn.groundwork(chat, limits.max_unjudged):
+                answers = [answer async for answer in self._ask(earlier, chat, limits)]
+                chat = earlier.apply(chat, answers[-1])
+            async for answer in self._ask(turn, chat, limits):
                 if answer.generated_text or answer.finish_reason != "paused":
                     state.chat, answered = turn.apply(chat, answer), True
             if turn.speaks:
@@ -157,6 +165,11 @@ class Controller:
                 state.chat = before
             elif turn.target.version.note == self._note():
                 state.note = ""
+
+    def _ask(self, turn: turns.Turn, chat: Chat, limits: Limits) -> AsyncIterator[Answer]:
+        ask = self.endpoint.events if limits.streaming else self.endpoint.slices
+        parameters = turn.parameters(min(self.config.reply_tokens, limits.max_new_tokens))
+        return ask(turn.inputs(chat, limits.max_unjudged), parameters, self._caller())
 
     async def _refresh(self, chat: Chat) -> tuple[Chat, Description]:
         card = chat.character.card

@@ -3,19 +3,20 @@
 from dataclasses import replace
 
 from page.chat import Chat, Message
+from page.fields import Field
 from page.limits import check_length
 from page.notices import PageError
-from page.panel import Value
+from page.panel import Value, with_value
 
 
 def swipe(chat: Chat, index: int, step: int) -> Chat:
-    message = _message(chat, index)
+    message = chat.message(index)
     chosen = (message.chosen + step) % len(message.versions)
     return _splice(chat, index, index + 1, (replace(message, chosen=chosen),))
 
 
 def edit(chat: Chat, index: int, text: str, narration: str, most: int) -> Chat:
-    message = _message(chat, index)
+    message = chat.message(index)
     if not text.strip():
         raise PageError("empty_edit")
     # An imported or continued message may be past the limit already, and can still be corrected.
@@ -26,7 +27,7 @@ def edit(chat: Chat, index: int, text: str, narration: str, most: int) -> Chat:
 
 
 def delete(chat: Chat, index: int) -> Chat:
-    _message(chat, index)
+    chat.message(index)
     return _splice(chat, index, index + 1, ())
 
 
@@ -45,24 +46,25 @@ def cut(chat: Chat, index: int) -> Chat:
     return _splice(chat, index, len(chat.messages), ())
 
 
-def set_status(chat: Chat, name: str, typed: str) -> Chat:
-    field = next((field for field in chat.character.fields if field.name == name), None)
-    if field is None:
-        raise PageError("stale")
-    value = field.read(typed)
+def set_status(chat: Chat, name: str, typed: str, item: str) -> Chat:
+    field = _field(chat, name)
+    value = field.read(typed, item, chat.status().get(name))
+    if not field.accepts(value):
+        raise field.refusal()
     locked = chat.locked | {name: value} if name in chat.locked else chat.locked
     return replace(_record(chat, name, value), locked=locked)
 
 
 def toggle_lock(chat: Chat, name: str) -> Chat:
     """A lock holds the value itself, so that it outlasts retries, swipes and undo."""
-    value = chat.status().get(name)
+    value = chat.status().get(_field(chat, name).name)
     if value is None:
         raise PageError("nothing_to_lock")
     if name not in chat.locked:
         return replace(chat, locked=chat.locked | {name: value})
-    locked = {other: held for other, held in chat.locked.items() if other != name}
-    return replace(_record(chat, name, value), locked=locked)
+    if value != chat.recorded().get(name):
+        chat = _record(chat, name, value)
+    return replace(chat, locked=with_value(chat.locked, name, None))
 
 
 def _record(chat: Chat, name: str, value: Value) -> Chat:
@@ -70,14 +72,15 @@ def _record(chat: Chat, name: str, value: Value) -> Chat:
     if index < 0:
         raise PageError("nothing_said")
     message = chat.messages[index]
-    version = replace(message.version, status=chat.status() | {name: value})
+    version = replace(message.version, by_hand=message.version.by_hand | {name: value})
     return chat.with_message(index, message.rewritten(version))
 
 
-def _message(chat: Chat, index: int) -> Message:
-    if not 0 <= index < len(chat.messages):
-        raise PageError("stale")
-    return chat.messages[index]
+def _field(chat: Chat, name: str) -> Field:
+    for field in chat.character.fields:
+        if field.name == name and not field.hidden:
+            return field
+    raise PageError("stale")
 
 
 def _splice(chat: Chat, start: int, end: int, new: tuple[Message, ...]) -> Chat:

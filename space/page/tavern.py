@@ -6,14 +6,14 @@ What SillyTavern has no place for travels under the key `longplay`, which it kee
 import io
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from page.chat import FORMAT, Character, Chat, Message, Profile, Role, Version
 from page.notices import PageError
-from page.panel import Status
+from page.panel import Change, Status
 
 MAX_LINES = 100_000
 DEFAULT_USER = "User"
@@ -30,13 +30,15 @@ class _Ours:
     status: Status | None = None
     suggestions: tuple[str, ...] = ()
     note: str = ""
+    changes: tuple[Change, ...] = ()
+    by_hand: Status = field(default_factory=dict)
     voice_over: bool = False  # this line is the narration of the line before
 
 
 @dataclass(frozen=True)
 class _Extra:
     type: object = None
-    longplay: _Ours = _Ours()
+    longplay: _Ours = field(default_factory=_Ours)
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class _Header:
     chat_metadata: _Metadata | None = None
 
 
+_KEPT = [key.name for key in fields(Version) if key.name != "text"]
 _LINE = TypeAdapter(_Line)
 _HEADER = TypeAdapter(_Header)
 _OURS = TypeAdapter(_Ours)
@@ -126,7 +129,7 @@ def _write_message(message: Message, names: dict[str, str]) -> Iterator[dict[str
 
 
 def _write_ours(version: Version) -> dict[str, Any]:
-    ours = _Ours(version.narration, version.status, version.suggestions, version.note)
+    ours = _Ours(**{name: getattr(version, name) for name in _KEPT})
     written = _OURS.dump_python(ours, mode="json", exclude_defaults=True)
     return {"longplay": written} if written else {}
 
@@ -206,4 +209,4 @@ def _read_message(line: _Line, usual_names: dict[str, str]) -> Message:
 
 def _read_version(text: str, extra: _Extra | None) -> Version:
     ours = (extra or _Extra()).longplay
-    return Version(text, ours.narration, ours.status, ours.suggestions, ours.note)
+    return Version(text, **{name: getattr(ours, name) for name in _KEPT})

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from page import judging
 from page.answers import Answer
+from page.changes import record
 from page.characters import cast
 from page.chat import Chat, Message, Role, Version
 from page.notices import PageError
@@ -18,11 +20,12 @@ SAMPLERS = (
     "xtc_probability",
 )
 TITLE_CHARS = 48
+TURN_LINES = 2  # a reply and its narration
 
 
 @dataclass(frozen=True)
 class Turn:
-    """The answer fills in the chosen version of `target`, which becomes the chat's last message."""
+    """The answer fills in the chosen version of `target`, which takes its place in the chat."""
 
     chat: Chat  # as shown until the answer starts
     index: int  # of `target`
@@ -33,7 +36,14 @@ class Turn:
     def speaks(self) -> bool:
         return "reply" in self.actions or "continue" in self.actions
 
-    def inputs(self, chat: Chat) -> dict[str, Any]:
+    def groundwork(self, chat: Chat, max_unjudged: int | None) -> list["Turn"]:
+        """The judging that must be done before this turn, and apart from it."""
+        if "status" not in self.actions or max_unjudged is None:
+            return []
+        indices = judging.corrections(chat, self.index, max_unjudged - TURN_LINES)
+        return [Turn(chat, index, chat.messages[index], ("status",)) for index in indices]
+
+    def inputs(self, chat: Chat, max_unjudged: int | None) -> dict[str, Any]:
         """The status sent is that before the target, so a retry does not advance it twice."""
         told = chat.messages[: self.index] + (() if "reply" in self.actions else (self.target,))
         status = chat.status(self.index)
@@ -44,12 +54,16 @@ class Turn:
             "status": status,
             "locked": [name for name in chat.locked if name in status],
         }
-        return {
-            "messages": [line for message in told for line in _lines(message)],
+        inputs: dict[str, Any] = {
+            "messages": [line for message in told for line in message.lines],
             "actions": [*self.actions, "inspect"] if self.speaks else list(self.actions),
             **cast(chat.character.card, chat.profile),
             **{key: value for key, value in optional.items() if value},
         }
+        if "status" in self.actions and max_unjudged is not None:
+            first = judging.first_owed(chat, self.index, max_unjudged - TURN_LINES)
+            inputs["judged"] = sum(len(message.lines) for message in told[:first])
+        return inputs
 
     def parameters(self, most_tokens: int) -> dict[str, Any]:
         profile = self.chat.profile
@@ -59,13 +73,14 @@ class Turn:
 
     def apply(self, chat: Chat, answer: Answer) -> Chat:
         old = self.target.version
-        new = Version(
+        new = replace(
+            old,
             text=old.text + answer.generated_text,
             narration=answer.narration or old.narration,
-            status=old.status if answer.status is None else answer.status,
             suggestions=answer.suggestions or old.suggestions,
-            note=old.note,
         )
+        if answer.status is not None:
+            new = record(new, chat.character.fields, chat.status(self.index), answer.status)
         return chat.with_message(self.index, self.target.rewritten(new))
 
 
@@ -84,6 +99,9 @@ def retry(chat: Chat, note: str) -> Turn:
     """Another version of the last reply, under the same note; or a first one, if it has none."""
     actions = ("reply", *_extras(chat))
     if not chat.messages or chat.messages[-1].role != "assistant":
+        if chat.is_tracked and chat.messages and _was_judged_alone(chat.messages[-1]):
+            # A reply often repeats a sum, which counts once only if both are judged together.
+            chat = judging.reopen_from(chat, len(chat.messages) - 1)
         return Turn(
             chat, len(chat.messages), _new_message("assistant", Version("", note=note)), actions
         )
@@ -94,11 +112,12 @@ def retry(chat: Chat, note: str) -> Turn:
 
 
 def extend(chat: Chat, note: str) -> Turn:
-    """Carry on the last reply. Its narration is dropped, as it told of the shorter one."""
+    """Carry on the last reply. Its narration and status are dropped: they told of less of it."""
     if not chat.messages or chat.messages[-1].role != "assistant":
         raise PageError("stale")
     last = chat.messages[-1]
-    version = replace(last.version, narration="", note=note or last.version.note)
+    version = judging.reopen(last.version) if chat.is_tracked else last.version
+    version = replace(version, narration="", note=note or last.version.note)
     target = replace(last.rewritten(version), hidden=False)
     return Turn(chat, len(chat.messages) - 1, target, ("continue", *_extras(chat)))
 
@@ -112,17 +131,15 @@ def review(chat: Chat) -> Turn:
 def _extras(chat: Chat) -> tuple[str, ...]:
     switches = {
         "narrate": chat.profile.narrate,
-        "status": chat.profile.status and bool(chat.character.fields),
+        "status": chat.is_tracked,
         "suggest": chat.profile.suggest,
     }
     return tuple(action for action, is_on in switches.items() if is_on)
 
 
-def _lines(message: Message) -> list[dict[str, str]]:
-    lines = [(message.role, message.version.text), ("narrator", message.version.narration)]
-    if message.hidden:
-        return []
-    return [{"role": role, "content": text} for role, text in lines if text.strip()]
+def _was_judged_alone(message: Message) -> bool:
+    version = message.version
+    return message.role == "user" and version.status is not None and not version.is_corrected
 
 
 def _new_message(role: Role, version: Version) -> Message:

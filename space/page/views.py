@@ -9,9 +9,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from page.calls import PageState, Summary
+from page.changes import shown_changes
 from page.chat import Chat
 from page.edits import last_said
-from page.panel import StatusField, Value
+from page.fields import Field
+from page.panel import Value
 from page.prose import prose
 from page.wording import Words
 
@@ -26,11 +28,12 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.filters["prose"] = prose
+_TEMPLATES.globals["shown_changes"] = shown_changes
 
 
 @dataclass(frozen=True)
 class Cell:
-    field: StatusField
+    field: Field
     value: Value | None
     was: Value | None  # None unless the last turn changed it
     locked: bool
@@ -97,6 +100,8 @@ def panel_rows(chat: Chat) -> list[tuple[str, list[Cell]]]:
     now, before = chat.status(), chat.status(last_said(chat) or 0)
     cells = []
     for field in chat.character.fields:
+        if field.hidden:
+            continue
         value, was = now.get(field.name), before.get(field.name)
         cells.append(Cell(field, value, None if was == value else was, field.name in chat.locked))
     return [(label, list(row)) for label, row in groupby(cells, lambda cell: cell.field.label)]

@@ -1,5 +1,7 @@
 import asyncio
+import html
 import json
+import re
 
 import httpx
 import pytest
@@ -11,6 +13,7 @@ from page.config import read_config
 from page.endpoint import Endpoint
 from page.wording import WORDS
 from tests.space.script import Script
+from tests.space.tracker import Tracker
 
 URL = "http://127.0.0.1:1"  # never dialled: every test gives the client a transport of its own
 
@@ -31,10 +34,11 @@ class Tab:
         self.stored = None
         self.form = {}
         self.html = {}
+        self.words = WORDS["en"]
 
     def frames(self, do, stale=False, **fields):
         call = Call(1, Command(do, **fields), self.stored and json.dumps(self.stored), stale)
-        return self.bridge.frames(call, self.form, WORDS["en"], tab="tab", visitor="ann")
+        return self.bridge.frames(call, self.form, self.words, tab="tab", visitor="ann")
 
     def do(self, do, **fields):
         async def drain():
@@ -65,6 +69,24 @@ class Tab:
     def gold(self):
         return self.chat.status()["gold"]
 
+    @property
+    def bag(self):
+        return list(self.chat.status()["bag"])
+
+    @property
+    def chips(self):
+        """The words of each change on the page; in brackets if it has been taken back."""
+        drawn = self.html["history"] + self.html["latest"]
+        found = re.findall(r'class="chip".*?aria-pressed="(\w+)".*?<span>(.*?)<', drawn, re.DOTALL)
+        return [
+            html.unescape(f"({words})" if undone == "true" else words) for undone, words in found
+        ]
+
+    def say(self, *texts):
+        for text in texts:
+            self.do("send", text=text)
+        return self
+
 
 @pytest.fixture
 def script():
@@ -74,3 +96,16 @@ def script():
 @pytest.fixture
 def tab(script):
     return Tab(script).do("open")
+
+
+@pytest.fixture
+def tracker():
+    tracker = Tracker()
+    tracker.release.set()
+    return tracker
+
+
+@pytest.fixture
+def story(tracker):
+    """A tab on an endpoint that judges what it is asked to."""
+    return Tab(tracker).do("open")

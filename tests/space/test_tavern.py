@@ -7,14 +7,19 @@ from hypothesis import strategies as st
 
 from page.chat import Character, Chat, Message, Profile, Version
 from page.notices import PageError
+from page.panel import Change
 from page.tavern import read_jsonl, write_jsonl
 
 MIRA = Character("Mira")
 HEADER = {"user_name": "unused", "character_name": "unused", "chat_metadata": {"variables": {}}}
 
 texts = st.text('a灯🦊"\\\n\r\u2028 ', max_size=5)
-statuses = st.dictionaries(texts, st.booleans() | st.integers(-5, 5) | texts, max_size=2)
-versions = st.builds(Version, texts, texts, st.none() | statuses, st.tuples(texts), texts)
+values = st.booleans() | st.integers(-5, 5) | texts | st.lists(texts, max_size=2).map(tuple)
+statuses = st.dictionaries(texts, values, max_size=2)
+changes = st.tuples(st.builds(Change, texts, st.none() | values, values, st.booleans()))
+versions = st.builds(
+    Version, texts, texts, st.none() | statuses, st.tuples(texts), texts, changes, statuses
+)
 
 
 @st.composite

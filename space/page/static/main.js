@@ -6,6 +6,8 @@ import { Session } from "./session.js";
 import { hasUnsaved } from "./store.js";
 
 const CHANGES_CHAT = ["open", "new", "house", "card", "import"];
+// The second click of a double one would remove what has moved into place, or undo the first.
+const ONE_CLICK = ["delete", "set", "take_back"];
 
 let session;
 let opener; // of the open drawer, where focus goes back to
@@ -67,14 +69,20 @@ function onClick(event, onFile) {
     cancel: () => closeEditor(turn),
   };
   if (button.dataset.local) actions[button.dataset.local]();
-  // The second click of a double one would delete the message that has moved into its place.
-  else if (event.detail < 2 || commandOf(button).do !== "delete") run(commandOf(button));
+  else if (event.detail < 2 || !ONE_CLICK.includes(commandOf(button).do)) run(commandOf(button));
 }
 
 async function onChange({ target }) {
   if (target.dataset.command) {
-    await run({ ...commandOf(target), text: target.value.toWellFormed() });
-    target.value = target.getAttribute("value"); // the old value, if the new one was refused
+    const command = { ...commandOf(target), text: target.value.toWellFormed() };
+    if (target.matches(".add")) {
+      target.value = ""; // at once, as the next item may be typed before this one is stored
+      const report = await run(command);
+      if (!report?.completed) target.value ||= command.text;
+    } else {
+      await run(command);
+      target.value = target.getAttribute("value"); // the old value, if the new one was refused
+    }
   } else if (target.closest("#side") && !target.closest("#note")) {
     run({ do: "configure" });
   }
