@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from tqdm import tqdm
@@ -17,6 +18,7 @@ from training.story import read_stories
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 STORIES = Path(__file__).parent / "stories"
 ADAPTER = Path(__file__).parents[1] / "streaming" / "panel" / "adapter"
+SAVE_EVERY = 100  # Steps.
 
 
 def course(base: str, epochs: int) -> list[Branches]:
@@ -30,6 +32,12 @@ def course(base: str, epochs: int) -> list[Branches]:
         epoch = [s for story in stories for s in sequences(story, opening, vocabulary.encode, dice)]
         steps += dice.sample(epoch, len(epoch))
     return steps
+
+
+def save(adapted: Any, folder: Path) -> None:
+    halved = {name: w.half() for name, w in adapted.state_dict().items() if "lora_" in name}
+    adapted.save_pretrained(folder, state_dict=halved)
+    (folder / "README.md").unlink()  # peft's blank model card.
 
 
 def main() -> None:
@@ -50,10 +58,10 @@ def main() -> None:
     adapted = with_adapter(model.cuda() if torch.cuda.is_available() else model)
     steps = course(options.base, options.epochs)
     with tqdm(fit(adapted, steps), total=len(steps), unit="step") as losses:
-        for loss in losses:
+        for step, loss in enumerate(losses, 1):
             losses.set_postfix(loss=f"{loss:.3f}", refresh=False)
-    adapted.half().save_pretrained(options.out)
-    (options.out / "README.md").unlink()  # peft's blank model card.
+            if step % SAVE_EVERY == 0 or step == len(steps):
+                save(adapted, options.out)
 
 
 if __name__ == "__main__":
