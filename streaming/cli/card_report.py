@@ -18,7 +18,6 @@ from streaming.story.cards import Card
 from streaming.story.notes import TokenCounter
 from streaming.story.persona import Persona
 from streaming.story.prompts import prompts_for
-from streaming.story.status import parse_panel
 from streaming.transcript import Transcript
 
 _LEAST_ROOM = 16  # tokens for a message; the service refuses a persona that leaves fewer
@@ -40,7 +39,7 @@ def report(card: Card, settings: Settings, window: int | None) -> Iterator[str]:
         count_tokens=count,
         lore_tokens=settings.lore_tokens,
     )
-    panel = parse_panel(card.longplay.get("status"), persona.expand)
+    panel = persona.panel
     prompts_for(persona)  # It refuses bad ones.
     chat_format = derive_format(tokenizer, vocabulary)
     planner = Planner(vocabulary, chat_format, window=window, discard=1, narrations=0)

@@ -12,12 +12,12 @@ from pydantic_core import to_json
 
 from streaming.errors import LongplayError
 from streaming.memo import Memo
+from streaming.panel.schema import Panel
 from streaming.settings import Settings
 from streaming.story.cards import Card, parse_card, read_card, with_lorebook
 from streaming.story.notes import TokenCounter
 from streaming.story.persona import Persona
 from streaming.story.prompts import Asked, Prompt, prompts_for
-from streaming.story.status import Panel, parse_panel
 
 _MEMO_BYTES = 64 * 2**20  # Counted in bytes of source, with a floor for each character.
 _LEAST_BYTES = 2**20
@@ -84,9 +84,8 @@ class Characters:
                 count_tokens=self._count_tokens,
                 lore_tokens=self._settings.lore_tokens,
             )
-            panel = parse_panel(persona.card.longplay.get("status"), persona.expand)
             unpacked = len(str(persona.card.to_v3())) if brought else 0
-            kept = Character(persona, panel, prompts_for(persona)), len(source) + unpacked
+            kept = Character(persona, persona.panel, prompts_for(persona)), len(source) + unpacked
             self._ready.put(key, kept)
         return kept[0]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from streaming.panel.schema import Status, parse_panel
 from streaming.story.cards import Card
 from streaming.story.cast import Cast
 from streaming.story.lore import Lorebook
@@ -35,6 +36,7 @@ class Persona:
         )
         self._cast = Cast(fields, WORDING[self.language], user_name, user_description)
         self.name = self._cast.name
+        self.panel = parse_panel(card.longplay.get("status"), self.expand)
         self._lorebook = Lorebook(fields.character_book, self._cast, count_tokens, lore_tokens)
         self.lore_budget = self._lorebook.budget
         self.lore_texts = self._lorebook.texts  # of the entries that come and go
@@ -61,7 +63,7 @@ class Persona:
         """Expand macros in text from the card, in the same way at every turn."""
         return self._cast.steady().expand(text)
 
-    def instructions(self, transcript: Transcript) -> str:
+    def instructions(self, transcript: Transcript, status: Status | None = None) -> str:
         """The character's note and the post-history instructions, for the coming reply."""
         if not any(self._instructions):
             return ""
@@ -69,7 +71,7 @@ class Persona:
         texts = (macros.expand(text).strip() for text in self._instructions)
         return "\n\n".join(filter(None, texts))
 
-    def lore(self, transcript: Transcript) -> list[Note]:
+    def lore(self, transcript: Transcript, status: Status | None = None) -> list[Note]:
         """The lore that the chat calls up, in prompt order. Dropped entries carry a reason."""
         return self._lorebook.notes(transcript)
 
