@@ -48,11 +48,11 @@ class Controller:
                 raise PageError("no_chat")
             case "send":
                 check_length(command.text, self.config.message_chars)
-                await self._play(turns.send(chat, command.text, self._note()))
+                await self._play(chat, turns.send(chat, command.text, self._note()))
             case "retry":
-                await self._play(turns.retry(chat, self._note()))
+                await self._play(chat, turns.retry(chat, self._note()))
             case "continue":
-                await self._play(turns.extend(chat, self._note()))
+                await self._play(chat, turns.extend(chat, self._note()))
             case "edit":
                 await self._edit(chat, command)
             case "configure":
@@ -129,7 +129,7 @@ class Controller:
         if chat.is_tracked:  # first, so that the next turn judges it if the review is cut short
             self.state.chat = chat = judging.reopen_from(chat, command.at)
         if last.role != "user" or last.version.status is not None:
-            await self._play(turns.review(chat))
+            await self._play(chat, turns.review(chat))
 
     async def _configure(self, chat: Chat, form: Profile) -> None:
         self._check(form)
@@ -138,8 +138,8 @@ class Controller:
             self._spend()
             await self._refresh(changed)
 
-    async def _play(self, turn: turns.Turn) -> None:
-        state, before = self.state, self.state.chat
+    async def _play(self, before: Chat, turn: turns.Turn) -> None:
+        state = self.state
         self._check(turn.chat.profile)
         check_length(turn.target.version.note, self.config.message_chars)
         if not turn.actions:
@@ -151,9 +151,11 @@ class Controller:
             # Asking first tells how to stream and how much, and follows a redeployed character.
             chat, description = await self._refresh(turn.chat)
             limits = description.limits
-            for earlier in turn.groundwork(chat, limits.max_unjudged):
+            *groundwork, turn = turn.steps(chat, limits.max_unjudged)
+            for earlier in groundwork:
                 answers = [answer async for answer in self._ask(earlier, chat, limits)]
-                chat = earlier.apply(chat, answers[-1])
+                state.chat = chat = earlier.apply(chat, answers[-1])
+                before = before.with_message(earlier.index, chat.messages[earlier.index])
             async for answer in self._ask(turn, chat, limits):
                 if answer.generated_text or answer.finish_reason != "paused":
                     state.chat, answered = turn.apply(chat, answer), True
@@ -169,7 +171,7 @@ class Controller:
     def _ask(self, turn: turns.Turn, chat: Chat, limits: Limits) -> AsyncIterator[Answer]:
         ask = self.endpoint.events if limits.streaming else self.endpoint.slices
         parameters = turn.parameters(min(self.config.reply_tokens, limits.max_new_tokens))
-        return ask(turn.inputs(chat, limits.max_unjudged), parameters, self._caller())
+        return ask(turn.inputs(chat), parameters, self._caller())
 
     async def _refresh(self, chat: Chat) -> tuple[Chat, Description]:
         card = chat.character.card

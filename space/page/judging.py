@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from page.chat import Chat, Version
 
+BATCH_LINES = 20
+
 
 def first_owed(chat: Chat, end: int, most: int) -> int:
     """The index of the first message before `end` that is owed, going back `most` lines at most."""
@@ -19,15 +21,18 @@ def first_owed(chat: Chat, end: int, most: int) -> int:
     return 0
 
 
-def corrections(chat: Chat, end: int, most: int) -> list[int]:
-    """The indices of the owed messages at which the visitor corrected the panel.
+def halts(chat: Chat, first: int, end: int) -> list[int]:
+    """The indices of the owed messages after which judging must halt and keep its verdict.
 
-    Judging must halt at each, or the turns before it would be charged on top of the correction.
+    It halts at a correction, or the turns before it would be charged on top of it. It also halts
+    between the exchanges of a long backlog, so that a stop or a timeout does not lose it all.
     """
     indices, lines = [], 0
-    for index in range(first_owed(chat, end, most), end):
-        lines += len(chat.messages[index].lines)
-        if lines and chat.messages[index].version.is_corrected:
+    for index in range(first, end):
+        message = chat.messages[index]
+        lines += len(message.lines)
+        ends_exchange = index + 1 < end and chat.messages[index + 1].role == "user"
+        if (lines and message.version.is_corrected) or (lines >= BATCH_LINES and ends_exchange):
             indices.append(index)
             lines = 0
     return indices

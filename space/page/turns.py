@@ -31,19 +31,24 @@ class Turn:
     index: int  # of `target`
     target: Message
     actions: tuple[str, ...]
+    first_owed: int | None = None  # None leaves it to the endpoint, which takes the last exchange
 
     @property
     def speaks(self) -> bool:
         return "reply" in self.actions or "continue" in self.actions
 
-    def groundwork(self, chat: Chat, max_unjudged: int | None) -> list["Turn"]:
-        """The judging that must be done before this turn, and apart from it."""
+    def steps(self, chat: Chat, max_unjudged: int | None) -> list["Turn"]:
+        """The judging that must be done apart from this turn, and then the turn itself."""
         if "status" not in self.actions or max_unjudged is None:
-            return []
-        indices = judging.corrections(chat, self.index, max_unjudged - TURN_LINES)
-        return [Turn(chat, index, chat.messages[index], ("status",)) for index in indices]
+            return [self]
+        first = judging.first_owed(chat, self.index, max_unjudged - TURN_LINES)
+        earlier = []
+        for index in judging.halts(chat, first, self.index):
+            earlier.append(Turn(chat, index, chat.messages[index], ("status",), first))
+            first = index + 1
+        return [*earlier, replace(self, first_owed=first)]
 
-    def inputs(self, chat: Chat, max_unjudged: int | None) -> dict[str, Any]:
+    def inputs(self, chat: Chat) -> dict[str, Any]:
         """The status sent is that before the target, so a retry does not advance it twice."""
         told = chat.messages[: self.index] + (() if "reply" in self.actions else (self.target,))
         status = chat.status(self.index)
@@ -60,9 +65,8 @@ class Turn:
             **cast(chat.character.card, chat.profile),
             **{key: value for key, value in optional.items() if value},
         }
-        if "status" in self.actions and max_unjudged is not None:
-            first = judging.first_owed(chat, self.index, max_unjudged - TURN_LINES)
-            inputs["judged"] = sum(len(message.lines) for message in told[:first])
+        if self.first_owed is not None:
+            inputs["judged"] = sum(len(message.lines) for message in told[: self.first_owed])
         return inputs
 
     def parameters(self, most_tokens: int) -> dict[str, Any]:

@@ -88,14 +88,30 @@ def test_what_came_before_a_value_set_by_hand_is_not_charged_on_top_of_it(story,
     assert story.chat.status()["day"] == 2
 
 
+def imported(lines):
+    return base64.b64encode("\n".join(map(json.dumps, lines)).encode()).decode()
+
+
 @pytest.mark.parametrize("most", [200, 7])
 def test_no_more_is_left_unjudged_than_the_endpoint_takes(most):
-    tracker = Tracker(most)
-    lines = [{"mes": "Hm.", "is_user": n % 2 == 0, "is_system": n % 9 == 0} for n in range(400)]
-    file = base64.b64encode("\n".join(map(json.dumps, lines)).encode()).decode()
-    assert Tab(tracker).do("import", file=file).say(PAY, PAY).gold == 14
-    first, second = (len(t["inputs"]["messages"]) - t["inputs"]["judged"] for t in tracker.turns)
-    assert (first, second) == (most - 2, 1)  # room is left for the reply and its narration
+    lines = [
+        {"mes": "[doubt +1]", "is_user": n % 2 == 0, "is_system": n == 398} for n in range(400)
+    ]
+    story = Tab(Tracker(most)).do("import", file=imported(lines)).say(PAY, PAY)
+    # Room is left for the new message, the reply and its narration.
+    assert (story.gold, story.chat.status()["doubt"]) == (14, most - 3)
+
+
+def test_a_long_backlog_is_judged_in_whole_exchanges_and_a_failure_keeps_what_is_done(tracker):
+    def failing_once(body):
+        tracker.stalls = len(tracker.turns) == 2
+        return tracker(body)
+
+    lines = [{"mes": "[doubt +1]", "is_user": n % 3 == 0} for n in range(60)]
+    story = Tab(failing_once).do("import", file=imported(lines)).say(PAY)
+    assert (len(story.texts), story.chat.status()["doubt"]) == (60, 21)
+    assert (story.say(PAY).gold, story.chat.status()["doubt"]) == (17, 60)
+    assert judged(tracker) == [0, 21, 21, 42]
 
 
 MOVES = ["send", "aside", "retry", "continue", "edit", "undo", "swipe"]

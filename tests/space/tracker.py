@@ -16,7 +16,7 @@ EDIT = re.compile(r"\[(\w+) ([-+=])([^]]+)]")
 
 
 class Tracker(Script):
-    """Answers in two slices, the words and then the status, so that a turn can end between them."""
+    """Pauses after the words and before each message it judges, so that a turn can end there."""
 
     def __init__(self, max_unjudged=200):
         super().__init__()
@@ -32,11 +32,14 @@ class Tracker(Script):
         said = self.says if {"reply", "continue"} & set(inputs["actions"]) else ""
         if "resume" not in inputs:
             self.bodies.append(body)
-            return [{"generated_text": said, "finish_reason": "paused", "resume": "status"}]
+            return [{"generated_text": said, "finish_reason": "paused", "resume": 0}]
         if self.stalls:
             self.stalled.set()
             self.release.wait(60)
             raise RuntimeError("cut short")
+        if "status" in inputs["actions"] and inputs["resume"] + 1 < len(self._owed(inputs)):
+            paused = {"finish_reason": "paused", "resume": inputs["resume"] + 1}
+            return [{"generated_text": "", **paused}]
         reply = {"generated_text": "", "finish_reason": "stop"}
         if "narrate" in inputs["actions"]:
             reply["narration"] = "Rain."
@@ -50,13 +53,16 @@ class Tracker(Script):
             ]
         return [reply]
 
-    def _judge(self, inputs, said):
+    def _owed(self, inputs):
         messages = inputs["messages"]
         newest = max((i for i, m in enumerate(messages) if m["role"] == "user"), default=0)
         judged = inputs.get("judged", newest)
         if "judged" in inputs and not 0 <= len(messages) - judged <= (self.max_unjudged or -1):
             raise ValueError("bad_request: judged")
-        story = "".join(message["content"] for message in messages[judged:]) + said
+        return [message["content"] for message in messages[judged:]]
+
+    def _judge(self, inputs, said):
+        story = "".join(self._owed(inputs)) + said
         status = dict(inputs["status"])
         for name, sign, words in EDIT.findall(story):
             if name not in inputs.get("locked", ()):
