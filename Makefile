@@ -2,9 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 HOSTED := .venv-hosted/bin
 # Everything that the handler imports, so everything that must work on the hosted pins.
-HOSTED_TESTS := tests/context tests/engine tests/service tests/story $(wildcard tests/test_*.py)
+HOSTED_TESTS := tests/context tests/engine tests/panel tests/service tests/story $(wildcard tests/test_*.py)
 
-.PHONY: run test test-current test-hosted test-rest setup lint format
+.PHONY: run test test-current test-hosted test-rest setup lint format tracker
 
 run: .venv/.runs
 	$(BIN)/longplay chat
@@ -29,6 +29,9 @@ lint: .venv/.tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+tracker: .venv/.tests
+	$(BIN)/python -m training
 
 format: .venv/.tests
 	$(BIN)/ruff check --fix-only .

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from streaming.errors import LongplayError
 
+ADAPTER_CONFIG, ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 TOKENIZER_CONFIG = "tokenizer_config.json"
 COMPANIONS = (
     *("generation_config.json", "LICENSE*", "NOTICE*"),

@@ -13,6 +13,7 @@ from streaming.parameters import Sampling
 
 DEFAULT_WINDOWS = {"cuda": 4096, "cpu": 2048}
 DEFAULT_DTYPES = {"cuda": "float16", "cpu": "float32"}
+TRACKER_MODES = ("auto", "chat")  # Any other `tracker` names a model.
 
 
 class Settings(Sampling, BaseSettings):
@@ -37,6 +38,7 @@ class Settings(Sampling, BaseSettings):
     lore_tokens: int = Field(256, ge=0)
     narrations: int = Field(2, ge=0, le=100)
     embedder: str | None = None
+    tracker: str = "auto"
     pool_bytes: ByteSize | None = None
 
     @field_validator("fast", "embedder", mode="before")
@@ -63,6 +65,8 @@ def load_settings(root: Path, **overrides: Any) -> Settings:
         "character": _locate(settings.character, folder),
         "lorebooks": tuple(_locate(book, folder) for book in settings.lorebooks),
     }
+    if settings.tracker not in TRACKER_MODES:
+        located["tracker"] = _locate_model(settings.tracker, folder)
     return settings.model_copy(update=located)
 
 

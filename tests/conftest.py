@@ -21,6 +21,7 @@ def pytest_configure(config):
     for name in [name for name in os.environ if name.startswith("LONGPLAY_")]:
         if name != "LONGPLAY_HOSTED_PYTHON":
             del os.environ[name]  # The developer's own settings must not reach the tests.
+    os.environ["LONGPLAY_TRACKER"] = "chat"  # The tuned one needs a real model.
 
 
 def pytest_runtest_setup(item):

@@ -14,9 +14,9 @@ from benchmarks.speed.table import print_table
 from streaming.engine.fields import PanelProcessor, json_processor
 from streaming.engine.loading import Engine, build_engine
 from streaming.engine.sampling import Sample, Sampler, sample_together
+from streaming.panel.schema import parse_panel
 from streaming.parameters import Parameters
 from streaming.settings import Settings
-from streaming.story.status import parse_panel
 
 SHAPE = "Qwen2.5-0.5B"  # About the smallest model with such a vocabulary, so the hardest case.
 TOKENS = 40

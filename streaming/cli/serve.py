@@ -85,9 +85,9 @@ def serve(
 
 def read_settings(character: Path | None, model: str | None) -> "Settings":
     """The settings of the working directory if it has a model_card/, else the shipped ones."""
+    from streaming.panel.schema import parse_panel
     from streaming.settings import load_settings
     from streaming.story.characters import hosted_card
-    from streaming.story.status import parse_panel
 
     settings = load_settings(project_root(), character=character, model=model)
     parse_panel(hosted_card(settings).longplay.get("status"))  # Fail before the long download.

@@ -10,20 +10,21 @@ from streaming.deploy.bundle import Bundle, listed
 from streaming.deploy.project import TEMPLATE, Project
 from streaming.deploy.readme import PORTRAIT, model_readme, space_readme
 from streaming.deploy.repository import is_hub_id
-from streaming.deploy.weights import weight_files
+from streaming.deploy.weights import adapter_files, weight_files
 from streaming.errors import LongplayError
 from streaming.home import bundled_root
-from streaming.settings import Settings
+from streaming.settings import TRACKER_MODES, Settings
 
 SETTINGS = "model_card/longplay.yaml"
 
 _ROOT = ("handler.py", "requirements.txt", "LICENSE")
-_PACKAGE = ("**/*.py", "**/*.c", "**/*.h", "**/*.toml", "**/*.txt")
+_PACKAGE = ("**/*.py", "**/*.c", "**/*.h", "**/*.toml", "**/*.txt", "panel/adapter/*")
 _PAGE_KINDS = ("py", "html", "css", "js", "svg", "toml")
 _SPACE = ("README.md", "requirements.txt", "app.py", *(f"page/**/*.{kind}" for kind in _PAGE_KINDS))
 # The folder that takes each setting's local weights. At the root, they would lead the Hub's form
 # to propose an engine that ignores handler.py.
-_FOLDERS = {"model": "weights", "embedder": "embedder"}
+_FOLDERS = {"model": "weights", "embedder": "embedder", "tracker": "tracker"}
+_NO_MODEL = {"model": (), "embedder": ("off",), "tracker": TRACKER_MODES}
 
 
 def model_bundle(project: Project, repo: str) -> Bundle:
@@ -43,7 +44,8 @@ def model_bundle(project: Project, repo: str) -> Bundle:
     if project.persona.card.portrait:
         files[PORTRAIT] = project.persona.card.portrait
     for setting, folder in _local_models(settings).items():
-        for name, source in weight_files(folder, settings.trust_remote_code).items():
+        adapter = adapter_files(folder) if setting == "tracker" else {}
+        for name, source in (adapter or weight_files(folder, settings.trust_remote_code)).items():
             files[f"{_FOLDERS[setting]}/{name}"] = source
     return Bundle(files, tuple(f"{folder}/" for folder in ("streaming", *_FOLDERS.values())))
 
@@ -81,7 +83,9 @@ def hub_models(settings: Settings) -> dict[str, str]:
 
 def _models(settings: Settings) -> dict[str, str]:
     names = {setting: getattr(settings, setting) for setting in _FOLDERS}
-    return {setting: name for setting, name in names.items() if name not in (None, "off")}
+    return {
+        setting: name for setting, name in names.items() if name not in (None, *_NO_MODEL[setting])
+    }
 
 
 def _local_models(settings: Settings) -> dict[str, Path]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from streaming.errors import LongplayError
 from streaming.home import bundled_root, project_root
+from streaming.panel.schema import Panel
 from streaming.settings import DEFAULT_WINDOWS, Settings, load_settings
 from streaming.story.characters import Characters
 from streaming.story.persona import Persona
-from streaming.story.status import Panel
 
 TEMPLATE = "model_card/README.md"
 

@@ -4,7 +4,13 @@ from pathlib import Path
 
 from streaming.deploy.bundle import listed
 from streaming.errors import LongplayError
-from streaming.model_files import COMPANIONS, TOKENIZER_CONFIG, for_transformers_4
+from streaming.model_files import (
+    ADAPTER_CONFIG,
+    ADAPTER_WEIGHTS,
+    COMPANIONS,
+    TOKENIZER_CONFIG,
+    for_transformers_4,
+)
 
 _NEEDED = {
     "config.json": ("config.json",),
@@ -12,6 +18,12 @@ _NEEDED = {
     "tokenizer": ("tokenizer*",),
 }
 _OPTIONAL = (*COMPANIONS, "*.index.json")
+
+
+def adapter_files(folder: Path) -> dict[str, Path]:
+    """Empty unless the folder holds a LoRA."""
+    files = listed(folder, (ADAPTER_CONFIG, ADAPTER_WEIGHTS))
+    return files if len(files) == 2 else {}
 
 
 def weight_files(folder: Path, with_code: bool) -> dict[str, Path | bytes]:

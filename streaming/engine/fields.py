@@ -10,7 +10,7 @@ option that holds a row's comma.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
@@ -23,16 +23,9 @@ from transformers import LogitsProcessor
 from streaming.context.vocabulary import Tokens, Vocabulary
 from streaming.engine.transfer import upload
 from streaming.errors import LongplayError
-from streaming.story.status import (
-    NOT_IN_A_LINE,
-    BoolField,
-    ChoiceField,
-    Field,
-    IntField,
-    Panel,
-    TextField,
-    Value,
-)
+from streaming.panel.edits import EditGrammar, Edits
+from streaming.panel.field import Field, Value
+from streaming.panel.schema import Panel, Status
 
 # Keeps a token that the grammar needs drawable, even if an earlier processor has banned it.
 _FLOOR = -1e4
@@ -72,25 +65,24 @@ class GrammarProcessor(LogitsProcessor):
 class _ValuesProcessor(GrammarProcessor):
     """`pattern` has one capturing group for each of `fields`."""
 
-    def __init__(self, vocabulary: Vocabulary, fields: Sequence[Field], pattern: str) -> None:
+    def __init__(self, vocabulary: Vocabulary, fields: Sequence[Field[Any]], pattern: str) -> None:
         super().__init__(vocabulary, LLMatcher.grammar_from_regex(pattern))
         self._vocabulary, self._fields, self._pattern = vocabulary, fields, pattern
 
     def parse(self, tokens: Sequence[int]) -> dict[str, Value]:
         """The typed values, by field name, in the tokens generated for one row of a batch."""
-        written = takewhile(lambda token: token != self._vocabulary.guide.eos_token, tokens)
-        match = re.fullmatch(self._pattern, self._vocabulary.text_of(list(written)))
+        match = re.fullmatch(self._pattern, _text_before_the_end(self._vocabulary, tokens))
         if match is None:
             raise LongplayError("unfinished_field", "the text was cut off; raise max_new_tokens")
         pairs = zip(self._fields, match.groups(), strict=True)
-        return {field.name: _typed(field, text) for field, text in pairs}
+        return {field.name: field.read(text) for field, text in pairs}
 
 
 class FieldProcessor(_ValuesProcessor):
     """Writes one value and ends the line. Let the prompt end with `Label:`, and no space."""
 
-    def __init__(self, vocabulary: Vocabulary, field: Field) -> None:
-        super().__init__(vocabulary, [field], f" ?{_pattern(field)}\n")
+    def __init__(self, vocabulary: Vocabulary, field: Field[Any]) -> None:
+        super().__init__(vocabulary, [field], f" ?{field.pattern()}\n")
 
 
 class PanelProcessor(_ValuesProcessor):
@@ -99,9 +91,22 @@ class PanelProcessor(_ValuesProcessor):
     def __init__(self, vocabulary: Vocabulary, panel: Panel) -> None:
         lines = []
         for label, (*others, last) in panel.rows():
-            values = [*(_pattern(field, until=",") for field in others), _pattern(last)]
+            values = [*(field.pattern(until=",") for field in others), last.pattern()]
             lines.append(f"{re.escape(label)}: {', '.join(values)}\n")
         super().__init__(vocabulary, panel.fields, "".join(lines))
+
+
+class EditProcessor(GrammarProcessor):
+    """Writes what an exchange did to `values`: ` coins -3, -1; weather same;`."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, fields: Sequence[Field[Any]], values: Status
+    ) -> None:
+        self._vocabulary, self._grammar = vocabulary, EditGrammar(fields, values)
+        super().__init__(vocabulary, LLMatcher.grammar_from_regex(self._grammar.pattern))
+
+    def parse(self, tokens: Sequence[int]) -> Edits:
+        return self._grammar.parse(_text_before_the_end(self._vocabulary, tokens))
 
 
 def json_processor(vocabulary: Vocabulary, schema: dict[str, Any]) -> GrammarProcessor:
@@ -123,44 +128,9 @@ def allowed(matcher: LLMatcher, width: int) -> Tensor:
     return torch.from_numpy(np.unpackbits(bits, count=width, bitorder="little").view(np.bool_))
 
 
-def text_pattern(max_length: int, until: str = "") -> str:
-    """A line that is not empty and holds none of `until`. It counts characters, not bytes."""
-    return f"[^{NOT_IN_A_LINE}{until} ][^{NOT_IN_A_LINE}{until}]{{0,{max_length - 1}}}"
-
-
-def int_pattern(low: int, high: int) -> str:
-    """Exactly the integers from `low` to `high`, with no leading zero and no "-0"."""
-    negatives = (f"-{block}" for block in _blocks(max(1, -high), -low))
-    return "|".join([*negatives, *_blocks(max(0, low), high)])
-
-
-def _blocks(low: int, high: int) -> Iterator[str]:
-    """Cover a range with round blocks: 8 to 121 is 8, 9, 1x ... 11x, 120, 121."""
-    while low <= high:
-        free = 0
-        while low and low % (size := 10 ** (free + 1)) == 0 and low + size - 1 <= high:
-            free += 1
-        yield f"{low // 10**free}{'[0-9]' * free}"
-        low += 10**free
-
-
-def _pattern(field: Field, until: str = "") -> str:
-    match field:
-        case IntField():
-            number = int_pattern(field.min, field.max)
-            return f"{re.escape(field.prefix)}({number}){re.escape(field.unit)}"
-        case ChoiceField():
-            return f"({'|'.join(map(re.escape, field.options))})"
-        case BoolField():
-            return f"({field.show(True)}|{field.show(False)})"
-        case TextField():
-            return f"({text_pattern(field.max_length, until)})"
-
-
-def _typed(field: Field, text: str) -> Value:
-    if isinstance(field, IntField):
-        return int(text)
-    return text == field.show(True) if isinstance(field, BoolField) else text
+def _text_before_the_end(vocabulary: Vocabulary, tokens: Sequence[int]) -> str:
+    end = vocabulary.guide.eos_token
+    return vocabulary.text_of(list(takewhile(lambda token: token != end, tokens)))
 
 
 def _checked(matcher: LLMatcher) -> LLMatcher:

@@ -25,18 +25,18 @@ def locate(name: str) -> str:
 def weight_files(name: str) -> list[Path]:
     """A model's safetensors files, downloaded if need be. Raises `OSError` if it has none."""
     if not has_file(name, SAFE_WEIGHTS_INDEX_NAME):
-        return [_find(name, SAFE_WEIGHTS_NAME)]
-    index = json.loads(_find(name, SAFE_WEIGHTS_INDEX_NAME).read_bytes())
-    return [_find(name, shard) for shard in sorted(set(index["weight_map"].values()))]
+        return [find_file(name, SAFE_WEIGHTS_NAME)]
+    index = json.loads(find_file(name, SAFE_WEIGHTS_INDEX_NAME).read_bytes())
+    return [find_file(name, shard) for shard in sorted(set(index["weight_map"].values()))]
 
 
 def has_file(name: str, file: str) -> bool:
     with contextlib.suppress(OSError):
-        return bool(_find(name, file))
+        return bool(find_file(name, file))
     return False
 
 
-def _find(name: str, file: str) -> Path:
+def find_file(name: str, file: str) -> Path:
     if (found := cached_file(name, file)) is None:
         raise OSError(f"{name} has no {file}")
     return Path(found)

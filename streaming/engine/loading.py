@@ -14,6 +14,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, Genera
 
 from streaming.context.template import END_THINK, THINK, ChatFormat, derive_format
 from streaming.context.vocabulary import Vocabulary
+from streaming.engine.adapter import Adapter
 from streaming.engine.checks import check_model, longest_window
 from streaming.engine.defaults import ON_KERNELS, SMALL_MODEL, default_model
 from streaming.engine.hub import has_file, locate, weight_files
@@ -25,6 +26,7 @@ from streaming.engine.runners.network import FAMILIES
 from streaming.engine.runners.reference import TransformersRunner
 from streaming.engine.stored import open_stored
 from streaming.errors import LongplayError
+from streaming.model_files import ADAPTER_CONFIG
 from streaming.settings import DEFAULT_DTYPES, DEFAULT_WINDOWS, Settings
 
 logger = logging.getLogger(__name__)
@@ -47,7 +49,7 @@ class Engine:
     banned_tokens: frozenset[int]  # Control tokens that have no place in a reply.
 
 
-def load_engine(settings: Settings, replicas: int = 1) -> Engine:
+def load_engine(settings: Settings, replicas: int = 1, adapter: Adapter | None = None) -> Engine:
     """`replicas` is how many processes may share this machine's memory."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     name = settings.model or default_model(device, settings, replicas)
@@ -67,6 +69,9 @@ def load_engine(settings: Settings, replicas: int = 1) -> Engine:
     packs = device == "cpu" and settings.fast == "auto"
     model, files = _open_stored(source, config, trust) if packs else (None, [])
     if model is not None:
+        if adapter is not None:
+            adapter.merge_into(model)
+            files = [adapter.file, *files]  # The packed weights are kept under the first's name.
         runner = choose_native(model, tokenizer, window, settings.quantize, files)
     if runner is None and not settings.model and name in ON_KERNELS:
         logger.warning("%s did not load for the CPU kernels, so %s runs.", name, SMALL_MODEL)
@@ -80,11 +85,20 @@ def load_engine(settings: Settings, replicas: int = 1) -> Engine:
             model = AutoModelForCausalLM.from_pretrained(
                 source, config=config, device_map=device, **options
             )
+        if adapter is not None:
+            adapter.merge_into(model)
         runner = _runner(model, tokenizer, window, settings, packs)
     engine = _engine(name, model, tokenizer, vocabulary, window, runner)
     del model  # A tuned runner may have made its own, smaller weights.
     release_freed_memory()
     return engine
+
+
+def load_adapted(name: str, settings: Settings) -> Engine:
+    """An engine for the base model of the LoRA `name`, with that merged into it."""
+    with _loading(name):
+        adapter = Adapter.open(name)
+        return load_engine(settings.model_copy(update={"model": adapter.base}), adapter=adapter)
 
 
 def build_engine(model: Any, tokenizer: Any, settings: Settings) -> Engine:
@@ -111,7 +125,7 @@ def _loading(name: str) -> Iterator[None]:
 def _open_stored(source: str, config: Any, trust: bool) -> tuple[Any | None, list[Path]]:
     """The model with its matrices left on disk, if it is a plain one of a family that we pack."""
     special = hasattr(config, "quantization_config") or (trust and hasattr(config, "auto_map"))
-    if special or config.model_type not in FAMILIES or has_file(source, "adapter_config.json"):
+    if special or config.model_type not in FAMILIES or has_file(source, ADAPTER_CONFIG):
         return None, []
     # Otherwise transformers may yet load it, or else will say what is wrong.
     with contextlib.suppress(OSError, ValueError, SafetensorError):

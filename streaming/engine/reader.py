@@ -1,6 +1,7 @@
 """Asking a model without sampling: how likely are these continuations, and what fits this mask."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
@@ -9,7 +10,7 @@ from llguidance import LLMatcher
 from torch import Tensor
 
 from streaming.context.vocabulary import Tokens
-from streaming.engine.fields import allowed, text_pattern
+from streaming.engine.fields import allowed
 from streaming.engine.loading import Engine
 from streaming.engine.runners.base import Cache, Forward
 from streaming.engine.sampling import broken_logits
@@ -18,8 +19,6 @@ from streaming.engine.trie import cut_trie
 from streaming.errors import LongplayError
 
 Scores = dict[Tokens, float]
-
-_BYTES_IN_A_CHARACTER = 4  # At most, and each may be a token.
 
 
 class Reader:
@@ -63,7 +62,8 @@ class Reader:
     def write(self, stem: Tokens, matcher: LLMatcher) -> Steps[Tokens]:
         """The greedy text after `stem`, to the grammar's end or to a line's end that it accepts.
 
-        Text that the grammar forces is read in one batch. None of it stays cached.
+        It is cut off where the cache is full. Text that the grammar forces is read in one batch,
+        and none of it stays cached.
         """
         start, unread = self.cache.length, list(stem)
         self.prefilled += len(stem)
@@ -73,7 +73,8 @@ class Reader:
             matcher.consume_tokens(forced)
             written += forced
             line_ended = self._engine.vocabulary.bytes_of(written[-1:]).endswith(b"\n")
-            if matcher.is_stopped() or (line_ended and matcher.is_accepting()):
+            is_full = self.cache.length > start and len(unread + forced) > self.room
+            if is_full or matcher.is_stopped() or (line_ended and matcher.is_accepting()):
                 self.cache.truncate(start)
                 return tuple(written)
             logits = _finite((yield from self._forward(unread + forced))[0].cpu())
@@ -84,20 +85,18 @@ class Reader:
             self.generated += 1
 
     def line(self, stem: Tokens, pattern: str) -> Steps[str]:
-        """The rest of the line after `stem`: the model's best text that matches `pattern`."""
+        """The one group of `pattern`, in the model's best ending for the line `stem`."""
         vocabulary = self._engine.vocabulary
         # The model may end its answer, its line or its paragraph. If the end that it wants were
         # masked, it would go on with digits instead.
-        grammar = LLMatcher.grammar_from_regex(f" ?({pattern})\n{{0,2}}")
+        whole = f" ?{pattern}\n{{0,2}}"
+        grammar = LLMatcher.grammar_from_regex(whole)
         matcher = yield from offload(partial(LLMatcher, vocabulary.guide, grammar, log_level=0))
         written = yield from self.write(stem, matcher)
-        return vocabulary.text_of([t for t in written if t not in vocabulary.control]).strip()
-
-    def phrase(self, stem: Tokens, max_length: int) -> Steps[str]:
-        """A line of free text. One that reaches `max_length` loses its unfinished word."""
-        limit = min(max_length, max(1, (self.room - len(stem) - 2) // _BYTES_IN_A_CHARACTER))
-        text = yield from self.line(stem, text_pattern(limit, until='"'))
-        return (text.rsplit(" ", 1)[0] if len(text) == limit else text).rstrip(",.。 ") or text
+        text = vocabulary.text_of([token for token in written if token not in vocabulary.control])
+        if not (match := re.fullmatch(whole, text)):
+            raise too_long()
+        return match[1]
 
     def _forward(
         self,
@@ -106,13 +105,17 @@ class Reader:
         parents: Sequence[int] | None = None,
     ) -> Steps[Tensor]:
         if len(tokens) > self.room:
-            raise LongplayError(
-                "prompt_too_long",
-                "a status field does not fit in the window; shorten its label, its options or "
-                "the card's status prompt, or raise window",
-            )
-        logits: Tensor = yield Forward(self.cache, tokens, rows, parents)  # [rows, vocabulary]
-        return logits
+            raise too_long()
+        logits: Tensor = yield Forward(self.cache, tokens, rows, parents, self._engine.runner)
+        return logits  # [rows, vocabulary]
+
+
+def too_long() -> LongplayError:
+    return LongplayError(
+        "prompt_too_long",
+        "a status field does not fit in the window; shorten its label, its options or the card's "
+        "status prompt, or raise window",
+    )
 
 
 def whole_options(scores: Scores, options: Sequence[Tokens]) -> list[float]:

@@ -2,10 +2,11 @@
 
 A pass takes every waiting decode, then fills the runner's token budget with pieces of waiting
 reads, in rotation (chunked prefill: Sarathi-Serve, arXiv 2403.02310). So however long a read is,
-it delays another chat's next token by one budget's time.
+it delays another chat's next token by one budget's time. The tracker's model runs in the same
+passes, and its reads come out of the same budget.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -110,12 +111,16 @@ class Scheduler:
     def _forward(self) -> None:
         reads, rests = self._take_reads()
         batch, self._decodes = self._decodes + reads, []
-        results = _together_or_apart(self._runner.forward, [forward for _, forward in batch])
-        for (task, _), result in zip(batch, results, strict=True):
-            if task in rests and not isinstance(result, BaseException):
-                self._reads.append((task, rests[task]))
-            else:
-                self.resume(task, result)
+        by_runner: defaultdict[ModelRunner, dict[Task, Forward]] = defaultdict(dict)
+        for task, forward in batch:
+            by_runner[forward.runner or self._runner][task] = forward
+        for runner, forwards in by_runner.items():
+            results = _together_or_apart(runner.forward, list(forwards.values()))
+            for task, result in zip(forwards, results, strict=True):
+                if task in rests and not isinstance(result, BaseException):
+                    self._reads.append((task, rests[task]))
+                else:
+                    self.resume(task, result)
 
     def _take_reads(self) -> tuple[list[tuple[Task, Forward]], dict[Task, Forward]]:
         """One budget of reads, and what is left of any that was cut. Moves are made on the way."""
@@ -127,7 +132,7 @@ class Scheduler:
             if _cost(step) > room:
                 if isinstance(step, Forward) and _can_cut(step):
                     rests[task] = replace(step, tokens=step.tokens[room:])
-                    step = Forward(step.cache, step.tokens[:room], rows=())
+                    step = replace(step, tokens=step.tokens[:room], rows=())
                 elif room < budget:
                     break  # It is first in the next pass, which takes it whatever its size.
             self._reads.popleft()

@@ -23,11 +23,13 @@ class StoredLinear(nn.Module):
         super().__init__()
         self.in_features, self.out_features = like.in_features, like.out_features
         self.bias, self._file, self._name = bias, file, name
+        self.low_rank: tuple[Tensor, Tensor] | None = None  # Their product is added to the matrix.
 
     @property
     def weight(self) -> Tensor:
         """Mapped anew each time, so that its pages leave this process along with the tensor."""
-        return _mapped(self._file, self._name)
+        weight = _mapped(self._file, self._name)
+        return weight if self.low_rank is None else torch.addmm(weight.float(), *self.low_rank)
 
     def forward(self, inputs: Tensor) -> Tensor:
         parts = [linear(inputs, rows.float()) for rows in self.weight.split(_ROWS_AT_ONCE)]

@@ -20,7 +20,9 @@ _SAME = "same"
 
 class EditGrammar:
     def __init__(self, fields: Sequence[Field[Any]], values: Status) -> None:
-        self._fields = [(field, f"(?:{field.edit_pattern(values[field.name])})") for field in fields]
+        self._fields = [
+            (field, f"(?:{field.edit_pattern(values[field.name])})") for field in fields
+        ]
 
     @property
     def pattern(self) -> str:

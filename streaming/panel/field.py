@@ -98,6 +98,10 @@ class Field(BaseModel, Generic[V]):
     @abstractmethod
     def read(self, text: str) -> V: ...
 
+    def tidy(self, value: V) -> V:
+        """A value that a model wrote, as it is kept."""
+        return value
+
     def condition(self, wanted: object) -> Callable[[V], bool]:
         """The test that a lore entry's `when` asks for. Raises ValueError if it makes no sense."""
         if not self.allows(wanted):

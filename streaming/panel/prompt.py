@@ -1,13 +1,13 @@
-"""The text that a tracker reads. The shipped one is trained on exactly this: change both or neither.
+"""The text that a tracker reads. After any change to it, train the shipped one again.
 
-    Player: Ann
-    coins: Ann's purse (number coins)
-    bag: Ann's bag (list)
+Player: Ann
+coins: Ann's purse (number coins)
+bag: Ann's bag (list)
 
-    bag holds: rope
-    Ann: I buy bread for 3 coins.
-    Mira: Still warm.
-    Changes:
+bag holds: rope
+Ann: I buy bread for 3 coins.
+Mira: Still warm.
+Changes:
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from streaming.panel.schema import Status
 
 NARRATOR = "Narrator"
 CUE = "Changes:"
+_LONGEST_LINE = 600  # Characters. The mask still allows the options and items that are cut off.
 
 
 def player_line(name: str) -> str:
@@ -26,12 +27,12 @@ def player_line(name: str) -> str:
 
 def field_line(field: Field[Any]) -> str:
     about = f", {field.description}" if field.description else ""
-    return f"{field.name}: {field.label} ({field.hint}){about}\n"
+    return f"{field.name}: {field.label} ({field.hint}){about}"[:_LONGEST_LINE] + "\n"
 
 
 def contents_line(field: Field[Any], values: Status) -> str:
     items = field.contents(values[field.name])
-    return f"{field.name} holds: {', '.join(items)}\n" if items else ""
+    return f"{field.name} holds: {', '.join(items)}"[:_LONGEST_LINE] + "\n" if items else ""
 
 
 def speech_line(speaker: str, text: str) -> str:

@@ -180,6 +180,11 @@ class TextField(Field[str]):
     def read(self, text: str) -> str:
         return text
 
+    def tidy(self, value: str) -> str:
+        """A text that reached its limit loses its unfinished word."""
+        words = value.rsplit(" ", 1)[0] if len(value) == self.max_length else value
+        return words.rstrip(",.。 ") or value
+
     def condition(self, wanted: object) -> Callable[[str], bool]:
         phrase = _phrase(wanted)
         return lambda value: _mentions(value, phrase)
@@ -193,7 +198,7 @@ class TextField(Field[str]):
 
     def edited(self, value: str, edits: Sequence[str]) -> str:
         """The tracker does not see the old text, so it may only be naming it again."""
-        text = edits[-1][2:].strip()
+        text = self.tidy(edits[-1][2:])
         return value if _mentions(value, text) else text
 
 

@@ -13,13 +13,13 @@ from streaming.engine.decode import Generation
 from streaming.engine.fields import GrammarProcessor
 from streaming.engine.sampling import Sampler
 from streaming.engine.text import TextStream
+from streaming.panel.field import Value
 from streaming.parameters import Parameters
 from streaming.service.chat import Chat
 from streaming.service.cursor import SUGGESTIONS, Cursor, bad_cursor
 from streaming.service.prepare import PreparedRequest
 from streaming.service.request import Action
 from streaming.story.prompts import Asked
-from streaming.story.status import Value
 from streaming.transcript import Message
 
 REPLIES = ("reply", "continue")
@@ -88,9 +88,12 @@ class Actions:
         else:
             self._record_suggestion(_tidied(generation), generation.tokens[0])
 
-    def record_status(self, status: dict[str, Value]) -> None:
+    def record_status(self, status: dict[str, Value], *, is_final: bool) -> None:
+        """The values after one more exchange."""
         self.cursor.status = status
-        self._finish("status")
+        self.cursor.exchanges += 1
+        if is_final:
+            self._finish("status")
 
     def _reply(self, action: Action) -> Writing:
         persona, options, is_free = self._persona, self.options, self._constraint is None

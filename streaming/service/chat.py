@@ -8,6 +8,7 @@ from torch import Tensor
 from streaming.context.planner import Planner, View
 from streaming.context.spans import Plan, Span
 from streaming.engine.loading import Engine
+from streaming.engine.reader import Reader
 from streaming.engine.steps import Steps, offload
 from streaming.errors import LongplayError
 from streaming.service.cursor import Cursor
@@ -23,6 +24,10 @@ class Usage:
     prefilled_tokens: int = 0
     evicted_tokens: int = 0
     generated_tokens: int = 0
+
+    def add(self, reader: Reader) -> None:
+        self.prefilled_tokens += reader.prefilled
+        self.generated_tokens += reader.generated
 
 
 class Chat:

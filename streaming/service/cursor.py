@@ -37,6 +37,7 @@ class Cursor(BaseModel):
     finish: Finish = "stop"
     narration: str = ""
     status: dict[str, Any] = {}
+    exchanges: int = Field(0, ge=0)  # How many of those to be judged `status` reflects.
     suggestions: list[str] = Field([], max_length=SUGGESTIONS)
     openers: list[int] = Field([], max_length=SUGGESTIONS)  # The first token of each attempt.
 
@@ -84,7 +85,8 @@ def _fingerprint(
     inputs: Inputs, options: Parameters, transcript: Transcript, engine: Engine
 ) -> str:
     """Covers all that shapes the answer. The transcript's digest stands for the messages."""
-    asked = inputs.model_dump_json(exclude={"messages", "message", "resume"})
+    unsaid = {"judged"} if inputs.judged is None else set()  # So that older cursors still fit.
+    asked = inputs.model_dump_json(exclude={"messages", "message", "resume", *unsaid})
     sampled = options.model_dump_json(exclude={"max_seconds", "details"})
     rest = f"{asked}{sampled}{engine.vocabulary.size}/{engine.window}"
     return hashlib.sha256(transcript.digest(len(transcript)) + rest.encode()).hexdigest()[:32]

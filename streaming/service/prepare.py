@@ -11,13 +11,14 @@ from streaming.context.vocabulary import Tokens
 from streaming.engine.embedder import DEFAULT_EMBEDDER, Embedder
 from streaming.engine.loading import Engine
 from streaming.errors import LongplayError
+from streaming.panel.field import Value
 from streaming.service.request import Inputs
 from streaming.settings import Settings
 from streaming.story.characters import Character, Characters
+from streaming.story.exchanges import MAX_UNJUDGED
 from streaming.story.notes import Note
 from streaming.story.persona import Persona
 from streaming.story.recall import Recall
-from streaming.story.status import Value
 from streaming.transcript import Message, Transcript
 
 _READS_NOTES = {"reply", "continue", "narrate", "suggest", "inspect"}
@@ -36,6 +37,12 @@ class PreparedRequest:
     @property
     def used_notes(self) -> list[Note]:
         return [note for note in self.notes if note.used]
+
+    @property
+    def judged(self) -> Sequence[Message] | None:
+        """The messages that `status` reflects, if the request says."""
+        count = self.inputs.judged
+        return None if count is None else self.view.transcript.messages[:count]
 
 
 class PromptBuilder:
@@ -72,6 +79,7 @@ class PromptBuilder:
 
         seed = repr((sink_text, persona.name, user.name)).encode()
         transcript = Transcript(seed, _messages(inputs, persona))
+        _check_judged(inputs, len(transcript))
         view = self.planner.view(sink, transcript, budget.reserve)
         ending: Ending = "open" if "continue" in inputs.actions else opening
         plan = self._bare_plan(view, ending)
@@ -84,10 +92,10 @@ class PromptBuilder:
         asked = transcript.branch(len(transcript) - 1) if ending == "open" else transcript
         if in_character:
             notes.insert(0, Note("status", character.panel.note(status, persona.language)))
-            notes.append(Note("instruction", persona.instructions(asked)))
+            notes.append(Note("instruction", persona.instructions(asked, status)))
         notes = [note for note in notes if note.text]
         room = self._room_for_lore_and_recall(notes, plan, budget)
-        lore, room = self._admit(persona.lore(asked) if in_character else [], room)
+        lore, room = self._admit(persona.lore(asked, status) if in_character else [], room)
         recalled, _ = self._admit(self._recalled(asked, view.start, room, persona), room)
         # With the status before them, small models took recalled facts for their own.
         notes = [*lore, *recalled, *notes]
@@ -178,6 +186,16 @@ def _messages(inputs: Inputs, persona: Persona) -> list[Message]:
     if inputs.message is None:
         return messages
     return [*messages, Message(role="user", content=inputs.message)]
+
+
+def _check_judged(inputs: Inputs, length: int) -> None:
+    least = max(0, length - MAX_UNJUDGED) if "status" in inputs.actions else 0
+    if inputs.judged is not None and not least <= inputs.judged <= length:
+        raise LongplayError(
+            "bad_request",
+            f"judged must be from {least:,} to {length:,}: the chat has {length:,} messages, and "
+            f"one request judges {MAX_UNJUDGED} at most",
+        )
 
 
 def _newest_question(messages: Sequence[Message]) -> int:

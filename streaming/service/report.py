@@ -6,11 +6,14 @@ from typing import Any
 
 from streaming.context.spans import Plan
 from streaming.context.vocabulary import Vocabulary
+from streaming.panel.edits import changes
+from streaming.panel.schema import Status
 from streaming.parameters import MAX_NEW_TOKENS
 from streaming.service.cursor import Cursor
 from streaming.service.events import Token
 from streaming.service.request import MAX_MESSAGES, MAX_REQUEST_BYTES
 from streaming.story.characters import Character
+from streaming.story.exchanges import MAX_UNJUDGED
 from streaming.story.notes import Note
 
 Json = dict[str, Any]
@@ -18,8 +21,9 @@ Json = dict[str, Any]
 _RESULTS = {"narrate": "narration", "status": "status", "suggest": "suggestions"}
 
 
-def results(cursor: Cursor) -> Json:
-    return {key: getattr(cursor, key) for action, key in _RESULTS.items() if action in cursor.done}
+def results(cursor: Cursor, before: Status) -> Json:
+    done = {key: getattr(cursor, key) for action, key in _RESULTS.items() if action in cursor.done}
+    return done | ({"changes": changes(before, cursor.status)} if "status" in done else {})
 
 
 def notes(all_notes: Sequence[Note]) -> list[Json]:
@@ -65,6 +69,7 @@ def limits(window: int, allow_characters: bool) -> Json:
         "window": window,
         "max_new_tokens": min(window, MAX_NEW_TOKENS),
         "max_messages": MAX_MESSAGES,
+        "max_unjudged": MAX_UNJUDGED,
         "max_request_bytes": MAX_REQUEST_BYTES,
         "allow_characters": allow_characters,
         "streaming": False,

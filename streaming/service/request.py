@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, StrictBool, ValidationError, field_validator, model_validator
+from pydantic import Field, StrictBool, StrictInt, ValidationError, field_validator, model_validator
 from pydantic_core import PydanticSerializationError, to_json
 
 from streaming.errors import LongplayError, explain
@@ -35,6 +35,7 @@ class Inputs(Strict):
     character: dict[str, Any] | None = None
     status: dict[str, Any] = Field({}, max_length=1000)
     locked: tuple[str, ...] = Field((), max_length=1000)
+    judged: StrictInt | None = Field(None, ge=0)
     actions: tuple[Action, ...] = Field(("reply",), min_length=1, max_length=64)
     resume: str | None = None
 

@@ -13,6 +13,7 @@ from streaming.engine.loading import Engine, load_engine
 from streaming.engine.loop import Loop
 from streaming.engine.threads import favour_the_loop, on_own_thread
 from streaming.errors import LongplayError
+from streaming.panel.schema import parse_panel
 from streaming.service import report
 from streaming.service.actions import Actions
 from streaming.service.chat import Chat
@@ -23,23 +24,26 @@ from streaming.service.memory import naming_out_of_memory
 from streaming.service.pool import Pool
 from streaming.service.prepare import PreparedRequest, PromptBuilder
 from streaming.service.request import Inputs, Request, parse_request
-from streaming.service.status.tracker import StatusTracker
+from streaming.service.status.loading import load_tracker
+from streaming.service.status.updater import StatusUpdater
 from streaming.service.turn import Turn
 from streaming.settings import Settings, load_settings
 from streaming.story.characters import hosted_card
-from streaming.story.status import parse_panel
 
 
 class Service:
     """Safe in any number of threads, whose turns then share the model's passes."""
 
-    def __init__(self, engine: Engine, settings: Settings) -> None:
+    def __init__(self, engine: Engine, settings: Settings, tracker: Engine | None = None) -> None:
+        """With no `tracker`, the chat model writes the panel's edits."""
         self.engine = engine
         self.settings = settings
         self._builder = PromptBuilder(engine, settings)
         self._builder.build(Inputs(actions=("describe",)))  # A card that cannot play fails now.
         self.pool = Pool(engine, settings.pool_bytes)
-        self._tracker = StatusTracker(engine, self.pool.capacity)
+        self._updater = StatusUpdater(
+            engine, tracker, settings.tracker == "auto", self.pool.capacity
+        )
         self.loop = Loop(engine.runner, max_running=self.pool.capacity)
         # No turn refers to the service, so dropping it ends the thread and frees the model.
         weakref.finalize(self, self.loop.close)
@@ -52,7 +56,9 @@ class Service:
 
     @classmethod
     def from_settings(cls, settings: Settings, replicas: int = 1) -> Self:
-        service = on_own_thread(lambda: cls(load_engine(settings, replicas), settings))
+        service = on_own_thread(
+            lambda: cls(load_engine(settings, replicas), settings, load_tracker(settings))
+        )
         favour_the_loop(service)
         return service
 
@@ -91,7 +97,7 @@ class Service:
         chat = Chat(engine, self._builder.planner, prepared.view, cursor, Lease(self.pool))
         limits = report.limits(engine.window, self.settings.allow_characters)
         actions = Actions(prepared, options, cursor, chat, constraint)
-        return Turn(actions, self._tracker, limits, began)
+        return Turn(actions, self._updater, limits, began)
 
     def stream(self, turn: Turn, *, tokens: bool = True) -> Generator[Event, None, None]:
         """Run `turn` on the loop, and wait for each event. Closing this abandons the turn.

@@ -35,14 +35,15 @@ class CacheSlot:
     def read(self, plan: Plan) -> Steps[Tensor]:
         """Read the rest of a plan that this slot begins, and return the next logits."""
         try:
-            logits: Tensor = yield Forward(self.cache, plan.tokens[self.cache.length :])
+            unread = plan.tokens[self.cache.length :]
+            logits: Tensor = yield Forward(self.cache, unread, runner=self._engine.runner)
         finally:
             self._record(plan)  # A turn that is abandoned keeps the pieces read so far.
         return logits[0]
 
     def extend(self, draft: Span) -> Steps[Tensor]:
         """Read the newest token of a draft whose other tokens are the last ones held."""
-        logits: Tensor = yield Forward(self.cache, draft.tokens[-1:])
+        logits: Tensor = yield Forward(self.cache, draft.tokens[-1:], runner=self._engine.runner)
         if self.ledger[-1].span.kind == "draft":
             self.ledger.pop()
         self.ledger.append(Entry(draft, len(draft.tokens)))

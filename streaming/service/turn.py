@@ -10,18 +10,18 @@ from streaming.service import report
 from streaming.service.actions import REPLIES, Actions, Writing
 from streaming.service.events import Answer, Token
 from streaming.service.memory import naming_out_of_memory
-from streaming.service.status.tracker import StatusTracker
+from streaming.service.status.updater import StatusUpdater
 
 
 class Turn:
     """Built on the caller's thread, and run on the loop's."""
 
     def __init__(
-        self, actions: Actions, tracker: StatusTracker, limits: report.Json, began: float
+        self, actions: Actions, updater: StatusUpdater, limits: report.Json, began: float
     ) -> None:
         self._actions = actions
         self._chat, self._cursor, self._prepared = actions.chat, actions.cursor, actions.prepared
-        self._tracker = tracker
+        self._updater = updater
         self._limits = limits
         self._began = began
         self._first_token: float | None = None
@@ -36,7 +36,9 @@ class Turn:
         self._began += time.perf_counter() - self._ready
         with naming_out_of_memory(), self._chat.lease:
             while action := self._actions.current:
-                yield from self._update_status() if action == "status" else self._write()
+                yield from (
+                    self._updater.advance(self._actions) if action == "status" else self._write()
+                )
                 if self._is_late:
                     break
         if self._actions.current:
@@ -72,9 +74,6 @@ class Turn:
             self._tokens.append(token)
         return token
 
-    def _update_status(self) -> Steps[None]:
-        self._actions.record_status((yield from self._tracker.update(self._chat, self._prepared)))
-
     def _show(self) -> report.Json:
         """The results of the actions that need no model."""
         prepared, shown = self._prepared, dict[str, Any]()
@@ -88,7 +87,7 @@ class Turn:
     def _answer(self, finish: str, more: report.Json) -> Answer:
         cursor, tokens = self._cursor, self._tokens
         reply: report.Json = {"generated_text": "".join(token.text for token in tokens)}
-        reply |= {"finish_reason": finish} | report.results(cursor) | more
+        reply |= {"finish_reason": finish} | report.results(cursor, self._prepared.status) | more
         if notes := report.notes(self._prepared.notes):
             reply["notes"] = notes
         if self._actions.options.details:

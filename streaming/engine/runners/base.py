@@ -44,6 +44,7 @@ class Forward:
     tokens: Sequence[int]
     rows: Sequence[int] = (-1,)
     parents: Sequence[int] | None = None
+    runner: "ModelRunner | None" = None  # For the loop, which asks the chat model's by default.
 
 
 class ModelRunner(ABC):

@@ -1,103 +1,148 @@
-"""The `status` action: the panel's values after a turn."""
+"""A tracker reads an exchange, and writes its edits under the panel's mask.
 
-from collections.abc import Sequence
-from functools import partial
+The chat's history is not in view. So the result is the same on every replica and on every retry,
+an old purchase is never counted twice, and a value that the user set stays until the story moves.
+"""
 
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from streaming.context.spans import SINK, Plan, Span
 from streaming.context.vocabulary import Tokens
-from streaming.engine.fields import int_pattern
+from streaming.engine.fields import EditProcessor
 from streaming.engine.loading import Engine
-from streaming.engine.reader import Reader, whole_options
+from streaming.engine.reader import Reader
 from streaming.engine.steps import Semaphore, Steps, offload
+from streaming.panel import prompt
+from streaming.panel.edits import Edits
+from streaming.panel.examples import LESSONS
+from streaming.panel.field import Field
+from streaming.panel.schema import Status
 from streaming.service.chat import Chat
-from streaming.service.prepare import PreparedRequest
-from streaming.service.status.judge import Judge
-from streaming.service.status.probes import options_of
-from streaming.story import script
-from streaming.story.characters import Character
+from streaming.service.lease import Lease
+from streaming.service.pool import Pool
+from streaming.service.status.scenes import groups_of, scenes_of, speech_of
+from streaming.story.persona import Persona
 from streaming.story.prompts import own_request
-from streaming.story.status import Field, IntField, Panel, TextField, Value
+from streaming.transcript import Message, Transcript
 
 
-class StatusTracker:
-    def __init__(self, engine: Engine, slots: int) -> None:
+class Case(NamedTuple):
+    persona: Persona
+    fields: Sequence[Field[Any]]
+    values: Status
+    messages: Sequence[Message]
+
+
+class _Question(NamedTuple):
+    cached: Plan  # The beginning of the prompt, which later updates find in the pool.
+    rest: Tokens
+    processor: EditProcessor
+
+
+class Tracker(ABC):
+    def __init__(self, engine: Engine, at_once: int) -> None:
         self._engine = engine
-        self._judge = Judge(engine)
-        # Each update under way takes a slot, which may be a chat's. With two, one wide panel
-        # holds nobody up.
-        self._updates = Semaphore(max(2, slots // 8))
+        self._encode = engine.vocabulary.encode
+        self._updates = Semaphore(at_once)
 
-    def update(self, chat: Chat, prepared: PreparedRequest) -> Steps[dict[str, Value]]:
-        """Every field's value, in the panel's order. Even a locked one gets a first value."""
-        character, previous, locked = prepared.character, prepared.status, prepared.inputs.locked
-        fields, values = character.panel.fields, dict(previous)
-        if unset := [field for field in fields if field.name not in previous]:
-            values |= yield from self._first_values(chat, character, unset)
-        if movable := {name: value for name, value in previous.items() if name not in locked}:
-            values |= yield from self._updates.run(self._judged(chat, character, movable))
-        return {field.name: values[field.name] for field in fields}
+    def edits(self, chat: Chat, case: Case) -> Steps[Edits]:
+        questions = yield from offload(lambda: list(self._questions(case)))
+        return (yield from self._updates.run(self._answer(chat, questions)))
 
-    def _judged(
-        self, chat: Chat, character: Character, previous: dict[str, Value]
-    ) -> Steps[dict[str, Value]]:
-        """The judge's slot takes the place of the chat's, so it is within `pool_bytes` too."""
-        case = yield from offload(lambda: self._judge.prepare(character, chat.messages))
-        if case is None:
-            return {}
-        lease = chat.lease
-        lease.drop_prompt()
-        lease.release()
-        yield from lease.reconcile(case.examples)
-        if unread := case.examples.size - lease.slot.size:
-            chat.usage.prefilled_tokens += unread
-            yield from lease.slot.read(case.examples)
-        reader = Reader(self._engine, lease.slot.cache)
-        changes = yield from self._judge.changes(reader, case, previous)
-        _count(chat, reader)
-        lease.release()
-        return changes
+    @abstractmethod
+    def _lease(self, chat: Chat) -> Lease: ...
 
-    def _first_values(
-        self, chat: Chat, character: Character, fields: Sequence[Field]
-    ) -> Steps[dict[str, Value]]:
-        """These are asked of the chat itself, since the card or any turn may have set the scene."""
-        persona = character.persona
-        request = own_request(persona, "status") or script.WORDINGS[persona.language].first_request
-        headings = yield from offload(partial(self._headings, character.panel, fields))
-        yield from chat.ask(request, room=max(map(len, headings)) + max(map(_most_tokens, fields)))
-        reader = Reader(self._engine, chat.lease.slot.cache)
-        start, values = reader.cache.length, {}
-        for field, heading in zip(fields, headings, strict=True):
-            value = yield from self._first_value(reader, heading, field, persona.language)
-            values[field.name] = value
-            reader.cache.truncate(start)
-        _count(chat, reader)
-        return values
+    @abstractmethod
+    def _opening(self, persona: Persona) -> Tokens:
+        """What comes before the panel's head."""
 
-    def _headings(self, panel: Panel, fields: Sequence[Field]) -> list[Tokens]:
-        lead, encode = self._engine.format.character_lead, self._engine.vocabulary.encode
-        return [encode(lead + script.heading(field, panel)) for field in fields]
+    @abstractmethod
+    def _split(self, opening: Tokens, head: Tokens) -> tuple[Tokens, Tokens]:
+        """What of them is worth a cache, and the rest."""
 
-    def _first_value(
-        self, reader: Reader, heading: Tokens, field: Field, language: str
-    ) -> Steps[Value]:
-        if isinstance(field, IntField):
-            return int((yield from reader.line(heading, int_pattern(field.min, field.max))))
-        if isinstance(field, TextField):
-            return (yield from reader.phrase(heading, field.max_length))
-        options, encode = options_of(field), self._engine.vocabulary.encode
-        paths = [encode(f" {field.show(option, language)}") for option in options]
-        scores = whole_options((yield from reader.score(heading, paths)), paths)
-        return options[scores.index(max(scores))]
+    def _questions(self, case: Case) -> Iterator[_Question]:
+        persona, fields, values, messages = case
+        if not (speech := speech_of(messages, persona)):
+            return
+        vocabulary, opening = self._engine.vocabulary, self._opening(persona)
+        # A quarter for the fields, a quarter for the edits, and the rest for the exchange.
+        quarter = (self._engine.window - len(opening)) // 4
+        for group in groups_of(fields, values, quarter, vocabulary.count):
+            head = self._encode(prompt.head(persona.user_name, group))
+            cached, rest = self._split(opening, head)
+            plan, processor = _as_sink(cached), EditProcessor(vocabulary, group, values)
+            for scene in scenes_of(
+                group, values, speech, 3 * quarter - len(head), vocabulary.count
+            ):
+                yield _Question(plan, rest + self._encode(scene), processor)
+
+    def _answer(self, chat: Chat, questions: Sequence[_Question]) -> Steps[Edits]:
+        edits: defaultdict[str, list[str]] = defaultdict(list)
+        with self._lease(chat) as lease:
+            for cached, rest, processor in questions:
+                yield from lease.reconcile(cached)
+                if unread := cached.size - lease.slot.size:
+                    chat.usage.prefilled_tokens += unread
+                    yield from lease.slot.read(cached)
+                reader = Reader(self._engine, lease.slot.cache)
+                written = yield from reader.write(rest, processor.matcher())
+                chat.usage.add(reader)
+                for name, own in processor.parse(written).items():
+                    edits[name] += own
+        return edits
 
 
-def _count(chat: Chat, reader: Reader) -> None:
-    chat.usage.prefilled_tokens += reader.prefilled
-    chat.usage.generated_tokens += reader.generated
+class TunedTracker(Tracker):
+    """A model that has learnt the prompt. With caches of its own, it takes none from a chat."""
+
+    def __init__(self, engine: Engine, at_once: int) -> None:
+        super().__init__(engine, at_once)
+        self._pool = Pool(engine, at_once * engine.window * engine.runner.token_bytes)
+
+    def _lease(self, chat: Chat) -> Lease:
+        return Lease(self._pool)
+
+    def _opening(self, persona: Persona) -> Tokens:
+        return self._engine.format.opening
+
+    def _split(self, opening: Tokens, head: Tokens) -> tuple[Tokens, Tokens]:
+        return opening + head, ()
 
 
-def _most_tokens(field: Field) -> int:
-    """The most that a value and its line's end can take, at a token for each byte."""
-    if isinstance(field, TextField):
-        return 4 * field.max_length + 4
-    values = (field.min, field.max) if isinstance(field, IntField) else options_of(field)
-    return max(len(str(value).encode()) for value in values) + 4
+class ChatTracker(Tracker):
+    """The chat model, after some examples. Its cache takes the place of the chat's for a while."""
+
+    def _lease(self, chat: Chat) -> Lease:
+        chat.lease.drop_prompt()
+        chat.lease.release()
+        return chat.lease
+
+    def _opening(self, persona: Persona) -> Tokens:
+        """The request, and as many examples as fit in a third of the window."""
+        lesson, chat = LESSONS[persona.language], self._engine.format
+        opening = (
+            *chat.opening,
+            *self._encode(chat.system_lead + lesson.system),
+            *chat.after_sink,
+            *self._encode(chat.user_lead + (own_request(persona, "status") or lesson.request)),
+            *chat.direct_cue,
+            *self._encode(chat.character_lead),
+        )
+        for example in lesson.examples:
+            tokens = self._encode(example + "\n\n")
+            if len(opening) + len(tokens) > self._engine.window // 3:
+                break
+            opening += tokens
+        return opening
+
+    def _split(self, opening: Tokens, head: Tokens) -> tuple[Tokens, Tokens]:
+        return opening, head  # With the head, each panel and player would push out a chat.
+
+
+def _as_sink(tokens: Tokens) -> Plan:
+    """To a pool, a prompt's beginning is the sink of a chat that has no messages."""
+    nobody = Transcript(f"status {tokens}".encode(), [])
+    return Plan(nobody, (Span("sink", tokens, nobody.prefix_hash(0), SINK),))

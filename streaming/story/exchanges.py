@@ -1,0 +1,51 @@
+"""Which messages a status update reads. An exchange is a message, its reply and their narration."""
+
+from collections.abc import Sequence
+from itertools import dropwhile, pairwise
+from typing import NamedTuple
+
+from streaming.transcript import Message
+
+MAX_UNJUDGED = 200  # Messages.
+
+
+class Exchange(NamedTuple):
+    messages: Sequence[Message]
+    counted: Sequence[Message] = ()  # Its beginning, as far as the values reflect that already.
+
+
+def exchanges_to_judge(
+    messages: Sequence[Message], judged: Sequence[Message] | None
+) -> list[Exchange]:
+    """`judged` is the chat as the values reflect it. Its last message may since have grown."""
+    if judged is None:
+        return [Exchange(newest)] if (newest := _newest(messages)[-MAX_UNJUDGED:]) else []
+    earliest = max(0, len(judged) - MAX_UNJUDGED)
+    bounds = pairwise([*_starts(messages, earliest), len(messages)])
+    exchanges = (Exchange(messages[start:stop], judged[start:stop]) for start, stop in bounds)
+    return [each for each in exchanges if list(each.messages) != list(each.counted)]
+
+
+def _starts(messages: Sequence[Message], earliest: int) -> list[int]:
+    starts, awaits_reply = [earliest], False
+    for index in range(earliest, len(messages)):
+        role = messages[index]["role"]
+        if role == "user" or (role == "assistant" and not awaits_reply):
+            starts.append(index)
+        awaits_reply = role == "user" or (awaits_reply and role != "assistant")
+    return starts
+
+
+def _newest(messages: Sequence[Message]) -> Sequence[Message]:
+    """The newest reply, all that it answers, and narration of it."""
+    roles = [message["role"] for message in messages]
+    start = len(roles)
+    while start and roles[start - 1] in ("narrator", "system"):
+        start -= 1
+    if start and roles[start - 1] == "assistant":
+        start -= 1
+    while start and roles[start - 1] != "assistant":
+        start -= 1
+    if start and "user" in roles[start:]:  # Narration kept from the turn before was counted then.
+        return list(dropwhile(lambda message: message["role"] == "narrator", messages[start:]))
+    return messages[start:]
