@@ -47,15 +47,16 @@ def report(card: Card, settings: Settings, window: int | None) -> Iterator[str]:
     budget = budget_for(settings, window, len(sink), persona.lore_budget)
 
     yield f"{persona.name}, with the tokenizer of {model}"
+    hidden = _aside(sum(field.hidden for field in panel.fields), "hidden")
+    conditional = _aside(persona.conditional_lore, "with a when")
     yield (
-        f"Greetings: {len(persona.greetings)}. Status fields: {len(panel.fields)}. "
-        f"Keyed lore entries: {len(persona.lore_texts):,}. "
+        f"Greetings: {len(persona.greetings)}. Status fields: {len(panel.fields)}{hidden}. "
+        f"Keyed lore entries: {len(persona.lore_texts):,}{conditional}. "
         f"Portrait: {'yes' if card.portrait else 'no'}."
     )
     yield ""
     lore = [count(text) for text in persona.lore_texts]
-    status = count(panel.note(panel.check({}, ()), persona.language))
-    for label, tokens in _rows(persona, budget, status, count):
+    for label, tokens in _rows(persona, budget, count):
         yield f"{label:<28}{tokens:>8,}{tokens / window:>7.0%}"
     if lore:
         yield ""
@@ -77,17 +78,20 @@ def _load_tokenizer(model: str, trust_remote_code: bool) -> Any:
         ) from error
 
 
-def _rows(
-    persona: Persona, budget: Budget, status: int, count: TokenCounter
-) -> Iterator[tuple[str, int]]:
+def _aside(count: int, kind: str) -> str:
+    return f" ({count:,} {kind})" if count else ""
+
+
+def _rows(persona: Persona, budget: Budget, count: TokenCounter) -> Iterator[tuple[str, int]]:
+    initial = persona.panel.check({}, ())
     yield "Window", budget.window
     yield "  Persona", budget.sink
     yield from ((f"    {name}", count(text)) for name, text in persona.sink_parts.items())
     yield "  Notes and reply", budget.reserve
     notes = {
         "keyed lore, at most": persona.lore_budget,
-        "status": status,
-        "instructions": count(persona.instructions(Transcript(b"", []))),
+        "status, at the start": count(persona.panel.note(initial, persona.language)),
+        "instructions": count(persona.instructions(Transcript(b"", []), initial)),
     }
     yield from ((f"    {name}", tokens) for name, tokens in notes.items() if tokens)
     yield "  History", max(0, budget.turns)

@@ -1,6 +1,6 @@
 """What each macro stands for, when one card is played with one user."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from streaming.story.cards.fields import Fields
@@ -29,33 +29,42 @@ class Cast:
 
     def steady(self) -> Macros:
         """Macros for text that must read the same at every turn."""
-        return self._macros({}, b"")
+        return self._macros({}, b"", None)
 
-    def rehearsal(self) -> Macros:
+    def rehearsal(self, variables: Mapping[str, str]) -> Macros:
         """Macros for trying a turn's text out before there is a chat, to find its warnings."""
-        return self._macros(dict.fromkeys(_LAST_MESSAGES, ""), b"")
+        return self._macros(dict.fromkeys(_LAST_MESSAGES, ""), b"", variables)
 
-    def at_turn(self, transcript: Transcript, length: int) -> Macros:
+    def at_turn(self, transcript: Transcript, length: int, variables: Mapping[str, str]) -> Macros:
         """Macros for text that lasts one turn: the turn that follows `length` messages."""
         recent = transcript.messages[max(0, length - _LOOK_BACK) : length]
         last = {
             name: next((m["content"] for m in reversed(recent) if m["role"] in roles), "")
             for name, roles in _LAST_MESSAGES.items()
         }
-        return self._macros(last, transcript.digest(length))
+        return self._macros(last, transcript.digest(length), variables)
 
-    def _macros(self, last_messages: Mapping[str, str], seed: bytes) -> Macros:
-        values = {"char": self.name, "user": self.user_name, "persona": self.user_description}
-        texts = {
+    def may_read_variables(self, texts: Iterable[str]) -> bool:
+        """False only if no `getvar` is in these texts, or in one that they could bring in."""
+        return any("getvar" in text.lower() for text in (*texts, *self._texts.values()))
+
+    @property
+    def _texts(self) -> dict[str, str]:
+        return {
             "description": self.fields.description,
             "personality": self.fields.personality,
             "scenario": self.fields.scenario,
             "mesexamples": self.fields.mes_example,
         }
+
+    def _macros(
+        self, last_messages: Mapping[str, str], seed: bytes, variables: Mapping[str, str] | None
+    ) -> Macros:
+        values = {"char": self.name, "user": self.user_name, "persona": self.user_description}
         stand_ins = {
             **dict.fromkeys(_LAST_MESSAGES, ""),
             **dict.fromkeys(("time", "isotime"), self.wording.time),
             **dict.fromkeys(("date", "isodate", "weekday"), self.wording.day),
             **dict.fromkeys(("idle_duration", "idleduration"), self.wording.pause),
         }
-        return Macros({**values, **last_messages}, texts, stand_ins, seed)
+        return Macros({**values, **last_messages}, self._texts, stand_ins, seed, variables)

@@ -51,6 +51,7 @@ class Macros:
     `values` go in as they are. `texts` belong to the card and are expanded in their turn.
     `stand_ins` take the place of values that cannot be known, with a warning.
     `seed` decides `random` and `roll`, but not `pick`.
+    `variables` are for `getvar`, and go in as they are. Text that must stay the same has none.
     """
 
     def __init__(
@@ -59,7 +60,9 @@ class Macros:
         texts: Mapping[str, str],
         stand_ins: Mapping[str, str],
         seed: bytes = b"",
+        variables: Mapping[str, str] | None = None,
     ) -> None:
+        self._variables = variables
         self._values, self._texts, self._stand_ins, self._seed = values, texts, stand_ins, seed
         self._macros = self._characters = 0
         self.warnings: set[str] = set()
@@ -120,13 +123,30 @@ class Macros:
                 return self._render(self._dice(macro, scope).choice(_items(macro)), scope)
             case "roll":
                 return self._roll(self._render(macro.argument, scope), self._dice(macro, scope))
+            case "getvar":
+                return scope.quote(self._variable(macro))
             case name if _VARIABLE.fullmatch(name):
-                self.warnings.add("variables are not kept, so {{getvar}} and its kin are left out")
+                self.warnings.add(
+                    f"variables are not kept, so {_shown(name)} is left out; use a status field"
+                )
                 return ""
             case name if not macro.argument and (text := self._named(name, scope)) is not None:
                 return text
         self.warnings.add(f"{_shown(macro.name[:40])} is not a known macro, and stays as written")
         return "{{" + macro.head + self._render(macro.argument, scope) + "}}"
+
+    def _variable(self, macro: _Macro) -> str:
+        # The name is not expanded, so that no user's text can choose a field.
+        name = "".join(part if isinstance(part, str) else _shown("") for part in macro.argument)
+        name = name.strip()
+        if self._variables is None:
+            reason = "is left out of text that must stay the same; use keyed lore or instructions"
+        elif name not in self._variables:
+            reason = "names no field of the status panel, and is left out"
+        else:
+            return self._variables[name]
+        self.warnings.add(f"{_shown('getvar::' + name[:100])} {reason}")
+        return ""
 
     def _named(self, name: str, scope: _Scope) -> str | None:
         name = _ALIASES.get(name, name)

@@ -36,24 +36,31 @@ class Persona:
         )
         self._cast = Cast(fields, WORDING[self.language], user_name, user_description)
         self.name = self._cast.name
-        self.panel = parse_panel(card.longplay.get("status"), self.expand)
-        self._lorebook = Lorebook(fields.character_book, self._cast, count_tokens, lore_tokens)
+        macros = self._cast.steady()
+        self.panel = parse_panel(card.longplay.get("status"), macros.expand)
+        self._lorebook = Lorebook(
+            fields.character_book, self._cast, self.panel, self.language, count_tokens, lore_tokens
+        )
         self.lore_budget = self._lorebook.budget
         self.lore_texts = self._lorebook.texts  # of the entries that come and go
+        self.conditional_lore = self._lorebook.conditional  # how many of those have a `when`
         self._instructions = (
             fields.extensions.depth_prompt.prompt,
             _with_original(fields.post_history_instructions, default=""),
         )
 
-        macros = self._cast.steady()
         self.sink_parts = {name: text for name, text in self._sink_parts(macros, memory) if text}
         self.sink = "\n\n".join(self.sink_parts.values())
         greetings = (fields.first_mes, *fields.alternate_greetings)
         self.greetings = [text for each in greetings if (text := macros.expand(each).strip())]
 
-        rehearsal = self._cast.rehearsal()
+        rehearsal = self._cast.rehearsal(
+            self.panel.variables(self.panel.check({}, ()), self.language)
+        )
         for text in self._instructions:
             rehearsal.expand(text)
+        for text in _own_prompts(card):
+            macros.expand(text)
         about_macros = macros.warnings | rehearsal.warnings
         self.warnings = [*card.warnings, *sorted(about_macros | self._lorebook.warnings)]
         if (more := len(self.warnings) - MAX_WARNINGS) > 0:
@@ -67,13 +74,14 @@ class Persona:
         """The character's note and the post-history instructions, for the coming reply."""
         if not any(self._instructions):
             return ""
-        macros = self._cast.at_turn(transcript, len(transcript))
+        variables = self.panel.variables(status or {}, self.language)
+        macros = self._cast.at_turn(transcript, len(transcript), variables)
         texts = (macros.expand(text).strip() for text in self._instructions)
         return "\n\n".join(filter(None, texts))
 
     def lore(self, transcript: Transcript, status: Status | None = None) -> list[Note]:
-        """The lore that the chat calls up, in prompt order. Dropped entries carry a reason."""
-        return self._lorebook.notes(transcript)
+        """What the chat and the panel call up, in prompt order. Dropped entries carry a reason."""
+        return self._lorebook.notes(transcript, status or {})
 
     def _sink_parts(self, macros: Macros, memory: Sequence[str]) -> Iterator[tuple[str, str]]:
         fields, wording = self.card.fields, self._cast.wording
@@ -98,6 +106,13 @@ class Persona:
         yield "user", headed(wording.user, self._cast.user_description.strip())
         facts = (f"- {fact.strip()}" for fact in memory if fact.strip())
         yield "memory", headed(wording.memory, "\n".join(facts))
+
+
+def _own_prompts(card: Card) -> list[str]:
+    """The card's wording of the actions, tried out here only to find its warnings."""
+    prompts = card.longplay.get("prompts")
+    texts = prompts.values() if isinstance(prompts, dict) else ()
+    return [text for text in texts if isinstance(text, str)]
 
 
 def _with_original(text: str, default: str) -> str:

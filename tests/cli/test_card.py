@@ -8,6 +8,7 @@ from streaming.errors import LongplayError
 from streaming.home import bundled_root
 from streaming.story.cards import read_card
 from tests.story.cards.files import SAMPLES, charx, colour_of, dump, picture, v3
+from tests.story.playing import PANEL
 from tests.tiny import tiny_tokenizer
 
 ODILE = bundled_root() / "model_card" / "characters" / "odile.json"
@@ -50,6 +51,29 @@ def test_check_gives_the_services_own_figures(check, make_service):
     assert row(report, "Persona") == reply["spans"][0]["tokens"]
     assert sum(row(report, name) for name in ("Persona", "Notes and reply", "History")) == 2048
     assert row(report, "keyed lore, at most") == 256
+
+
+def test_check_counts_hidden_fields_and_conditions_and_names_a_bad_one(check):
+    entries = [
+        {"content": "It hurts.", "extensions": {"longplay": {"when": when}}}
+        for when in ({"hp": {"max": 5}}, {"mana": 1})
+    ]
+    report = check(
+        v3(character_book={"entries": entries}, extensions={"longplay": {"status": PANEL}})
+    )
+    assert "Status fields: 5 (1 hidden). Keyed lore entries: 1 (1 with a when)." in report
+    assert "Warning: lore entry 2 ('It hurts.') is never active" in report
+
+
+def test_check_counts_a_hidden_list_wherever_the_model_reads_it(check):
+    def report(*items):
+        bag = {"name": "bag", "type": "list", "hidden": True, "initial": list(items)}
+        extensions = {"longplay": {"status": [bag]}}
+        return check(v3(post_history_instructions="{{getvar::bag}}", extensions=extensions))
+
+    light, heavy = report("rope"), report("rope", "a lamp", "a map of the hills")
+    for label in ("status, at the start", "instructions"):
+        assert row(light, label) < row(heavy, label)
 
 
 def test_check_warns_of_lore_that_can_never_fit(check):

@@ -4,6 +4,14 @@ from streaming.story.cards import Card, parse_card
 from streaming.story.persona import Persona
 from streaming.transcript import Transcript
 
+PANEL = [
+    {"name": "trust", "type": "choice", "options": ["wary", "friendly", "devoted"]},
+    {"name": "hp", "type": "int", "min": 0, "max": 20, "unit": " points", "initial": 10},
+    {"name": "bag", "type": "list"},
+    {"name": "place", "type": "text", "max_length": 100},
+    {"name": "cursed", "type": "bool", "hidden": True},
+]
+
 
 def count_words(text):
     return len(text.split())

@@ -98,7 +98,8 @@ def test_what_users_type_stays_text_and_no_card_text_breaks_the_parser(name, tex
     ("text", "warning"),
     [
         ("{{weather}}", "{{weather}} is not a known macro"),
-        ("{{getvar::x}}", "variables are not kept"),
+        ("{{getvar::x}}", "{{getvar::x}} is left out of text that must stay the same"),
+        ("{{setvar::x::1}}", "variables are not kept"),
         ("{{roll:0}}", "no formula"),
         ("{{time}}", "{{time}} has no steady value"),
         ("{{lastMessage}}", "{{lastmessage}} has no steady value"),

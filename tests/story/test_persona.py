@@ -2,8 +2,11 @@ import pytest
 
 from streaming.home import bundled_root
 from streaming.story.cards import read_card
-from streaming.story.status import parse_panel
 from tests.story.playing import chat, play
+
+
+def shipped(file):
+    return read_card((bundled_root() / "model_card" / "characters" / file).read_bytes())
 
 
 def test_the_sink_holds_the_card_the_user_and_the_pinned_facts_in_order():
@@ -120,11 +123,34 @@ def test_warnings_gather_from_every_part_and_are_bounded():
     [("odile.json", "en", "Is that your goose?"), ("yingtang.json", "zh", "這是你的貓嗎？")],
 )
 def test_the_shipped_characters_are_complete(file, language, line):
-    card = read_card((bundled_root() / "model_card" / "characters" / file).read_bytes())
+    card = shipped(file)
     persona = play(card)
-    panel = parse_panel(card.longplay["status"], persona.expand)
     assert (persona.language, persona.warnings, len(persona.greetings)) == (language, [], 3)
-    assert len(panel.check({}, [])) == len(panel.fields) == 5
+    assert len(persona.panel.check({}, [])) == len(persona.panel.fields) == 6
     assert "examples" in persona.sink_parts
     assert card.portrait
     assert any(note.used for note in persona.lore(chat(line)))
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "status", "words"),
+    [
+        ("odile.json", "Whose letter is it?", {"trust": "friendly"}, "her brother"),
+        ("odile.json", "Whose letter is it?", {"bag": ["a small brass key"]}, "lock-keeper"),
+        ("odile.json", "Hello.", {"coins": 2}, "with 2 left"),
+        ("odile.json", "Hello, goose.", {"bag": ["dried peas"]}, "smelled the peas"),
+        ("odile.json", "I am tired.", {"time": "night"}, "hammock"),
+        ("yingtang.json", "這本留言簿是誰的？", {"trust": "知己"}, "再見外婆"),
+        ("yingtang.json", "你好。", {"coins": 20}, "只剩20元"),
+        ("yingtang.json", "貓呢？", {"bag": ["兩塊桂花糕"]}, "不肯走"),
+        ("yingtang.json", "窗外是哪裡？", {"time": "早上"}, "茶園"),
+    ],
+)
+def test_the_shipped_lore_follows_the_panel(file, line, status, words):
+    persona = play(shipped(file))
+
+    def told(values):
+        notes = persona.lore(chat(line), persona.panel.check(values, ()))
+        return any(words in note.text for note in notes if note.used)
+
+    assert (told({}), told(status)) == (False, True)

@@ -60,7 +60,7 @@ class _Options(_Content):
 
 
 class EntryOptions(_Options):
-    """SillyTavern's settings for a lorebook entry."""
+    """SillyTavern's settings for a lorebook entry, and Longplay's own."""
 
     position: int | None = None
     selective_logic: int = Field(default=0, ge=0, le=3, alias="selectiveLogic")
@@ -80,6 +80,7 @@ class EntryOptions(_Options):
     cooldown: NonNegativeInt = 0
     delay: NonNegativeInt = 0
     ignore_budget: bool = False
+    longplay: Json = {}
 
 
 class BookEntry(_Content):

@@ -40,6 +40,8 @@ def unused_parts(data: Json, fields: Fields) -> Iterator[str]:
     options = [entry["extensions"] for entry in entries if entry["extensions"]]
     uses = Counter(name for each in options for name in _UNUSED_ENTRY_OPTIONS if each.get(name))
     uses.update("characterFilter" for each in options if _filters(each.get("characterFilter")))
+    own = (entry.extensions.longplay for entry in fields.character_book.entries)
+    uses.update(f"longplay.{name:.40}" for each in own for name in each if name != "when")
     for name, count in uses.items():
         yield f"the lore option {name} has no effect (entries: {count:,})"
 

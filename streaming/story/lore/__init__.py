@@ -1,4 +1,4 @@
-"""Lorebooks: entries that come into the prompt for a turn when the chat mentions their keys."""
+"""Lorebooks: entries that come into the prompt for a turn when the chat or the panel calls them."""
 
 from streaming.story.lore.book import Lorebook
 

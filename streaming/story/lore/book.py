@@ -3,17 +3,19 @@
 Sticky and cooldown make a turn depend on earlier ones, yet no state travels with a request. So the
 latest turns are scanned again, from a point that depends on the chat's length alone. That bounds
 the work, and every replica comes to the same result. A warm replica scans only what is new.
+The panel's earlier values do not travel either, so those turns are scanned without any.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
-from random import Random
 
 from streaming.memo import Memo
+from streaming.panel.schema import Panel, Status
 from streaming.story.cards.fields import Book
 from streaming.story.cast import Cast
 from streaming.story.lore.catalogue import MAX_SCAN_CHARACTERS, Catalogue, Passage
+from streaming.story.lore.conditions import Checker
 from streaming.story.lore.entries import Entry, EntryReader
 from streaming.story.lore.patterns import Pattern, Searcher
 from streaming.story.lore.scan import Budget, Scan, Verdicts
@@ -29,14 +31,25 @@ _Decide = Callable[[int, Timers, Searcher], Verdicts]  # the turn after so many 
 
 
 class Lorebook:
-    def __init__(self, book: Book, cast: Cast, count_tokens: TokenCounter, budget: int) -> None:
+    def __init__(
+        self,
+        book: Book,
+        cast: Cast,
+        panel: Panel,
+        language: str,
+        count_tokens: TokenCounter,
+        budget: int,
+    ) -> None:
         self._cast, self._count_tokens = cast, count_tokens
-        steady, rehearsal = cast.steady(), cast.rehearsal()
-        reader = EntryReader(book, steady)
+        self._variables = partial(panel.variables, language=language)
+        steady, rehearsal = cast.steady(), cast.rehearsal(self._variables(panel.check({}, ())))
+        reader = EntryReader(book, steady, panel)
         entries = sorted(reader.entries(), key=_prompt_order)
         self._permanent = [entry for entry in entries if entry.is_permanent]
         keyed = [entry for entry in entries if not entry.is_permanent]
         self.texts = [rehearsal.expand(entry.content).strip() for entry in keyed]
+        self.conditional = sum(entry.when is not None for entry in keyed)
+        self._reads_panel = self.conditional or cast.may_read_variables(e.content for e in keyed)
         self.budget = min(budget, book.token_budget or budget) if keyed else 0
 
         calling = (entry for entry in self._permanent if not entry.options.prevent_recursion)
@@ -57,36 +70,46 @@ class Lorebook:
         """The texts for the sink on one side of the character, with their macros unexpanded."""
         return [e.content for e in self._permanent if e.before_character == before_character]
 
-    def notes(self, transcript: Transcript) -> list[Note]:
+    def notes(self, transcript: Transcript, status: Status) -> list[Note]:
         if not self.texts:
             return []
         length = len(transcript)
         decide = partial(self._decide, transcript, cache(partial(self._read, transcript)))
-        timed = self._with_timers(transcript, decide) if self._stride else None
-        verdicts = decide(length, Timers(), Searcher(set())) if timed is None else timed
-        macros = self._cast.at_turn(transcript, length)
+        blind = partial(decide, Checker({}), self._variables({}))
+        timers = self._running_timers(transcript, blind) if self._stride else Timers()
+        checker, variables = Checker(status), self._variables(status)
+        verdicts = decide(checker, variables, length, timers or Timers(), Searcher(set()))
+        if self._stride and timers is not None and not self._reads_panel:
+            # A replay would decide this turn in the same way, so the next turn is spared it.
+            key = self._starts(length)[0], transcript.digest(length)
+            self._timers.put(key, _after(timers, verdicts, length))
+        macros = self._cast.at_turn(transcript, length, variables)
         notes = [
             Note("lore", text, verdicts[entry])
             for entry in sorted(verdicts, key=_prompt_order)
             if (text := macros.expand(entry.content).strip())
         ]
-        if self._stride and timed is None:
+        if timers is None:
             notes.append(Note("lore", "", "working out sticky and cooldown timed out"))
+        if checker.timed_out:
+            notes.append(Note("lore", "", "checking the panel for each entry's when timed out"))
         return notes
 
-    def _with_timers(self, transcript: Transcript, decide: _Decide) -> Verdicts | None:
-        """Decide the turn after replaying one to two strides; None if that ran out of time."""
+    def _running_timers(self, transcript: Transcript, decide: _Decide) -> Timers | None:
+        """The coming turn's timers, from one to two strides replayed; None if time ran out."""
         length = len(transcript)
-        latest = length // self._stride * self._stride
-        start = max(0, latest - self._stride)
+        start, latest = self._starts(length)
         if (timers := self._replay(transcript, decide, start)) is None:
             return None
         # Working ahead from the next starting point spares a slow turn when it takes over.
         if latest != start:
             self._replay(transcript, decide, latest, most=2)
-        verdicts, after = _advance(decide, length, timers, set())
-        self._timers.put((start, transcript.digest(length)), after)
-        return verdicts
+        return timers.at(length)
+
+    def _starts(self, length: int) -> tuple[int, int]:
+        """Where the replay starts now, and where it will start next."""
+        latest = length // self._stride * self._stride
+        return max(0, latest - self._stride), latest
 
     def _replay(
         self, transcript: Transcript, decide: _Decide, start: int, most: int | None = None
@@ -105,7 +128,8 @@ class Lorebook:
         for length, key in unknown[::-1][:most]:
             if time.thread_time() > deadline:
                 return None
-            timers = _advance(decide, length, timers, runaways)[1]
+            timers = timers.at(length)
+            timers = _after(timers, decide(length, timers, Searcher(runaways)), length)
             self._timers.put(key, timers)
         return timers
 
@@ -113,6 +137,8 @@ class Lorebook:
         self,
         transcript: Transcript,
         read: Callable[[int], Passage],
+        checker: Checker,
+        variables: Mapping[str, str],
         length: int,
         timers: Timers,
         searcher: Searcher,
@@ -125,10 +151,11 @@ class Lorebook:
         return Scan(
             self._catalogue,
             Sightings(messages, searcher),
+            checker,
             timers,
             length,
-            self._cast.at_turn(transcript, length),
-            Random(transcript.digest(length)),
+            self._cast.at_turn(transcript, length, variables),
+            transcript.digest(length),
             Budget(self.budget, self._count_tokens),
         ).run()
 
@@ -138,14 +165,10 @@ class Lorebook:
         return self._catalogue.passage(names.get(message["role"], "") + message["content"])
 
 
-def _advance(
-    decide: _Decide, length: int, timers: Timers, runaways: set[Pattern]
-) -> tuple[Verdicts, Timers]:
-    """Decide one turn, given the timers that the last one left, and return those that it leaves."""
-    timers = timers.at(length)
-    verdicts = decide(length, timers, Searcher(runaways))
+def _after(timers: Timers, verdicts: Verdicts, length: int) -> Timers:
+    """The timers that a turn leaves."""
     used = (entry for entry, reason in verdicts.items() if reason is None)
-    return verdicts, timers.after_using(used, length)
+    return timers.after_using(used, length)
 
 
 def _prompt_order(entry: Entry) -> tuple[float, int]:

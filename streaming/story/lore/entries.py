@@ -5,13 +5,17 @@ from dataclasses import dataclass
 
 import regex
 
+from streaming.panel.schema import Panel
 from streaming.story.cards.decorators import split_decorators
 from streaming.story.cards.fields import Book, BookEntry, EntryOptions
+from streaming.story.lore.conditions import BadCondition, Condition, ConditionReader
 from streaming.story.lore.keys import MAX_KEY_LENGTH, Phrase
 from streaming.story.lore.patterns import BadPattern, Compiler, Pattern, split_slashed
 from streaming.story.macros import Macros
 
 MAX_SCAN_DEPTH = 1_000  # SillyTavern's own limit
+
+_BLANKS: tuple[object, ...] = (None, "", [], {})  # what editors write for a field left alone
 
 Key = Phrase | Pattern
 
@@ -22,7 +26,8 @@ class Entry:
     content: str  # its macros are expanded at each turn
     keys: tuple[Key, ...]
     secondary_keys: tuple[Key, ...]
-    constant: bool
+    constant: bool  # it needs no key
+    when: Condition | None
     order: float
     priority: float
     before_character: bool
@@ -35,12 +40,14 @@ class Entry:
     def is_permanent(self) -> bool:
         """Whether the entry is active at every turn, and so belongs in the sink."""
         waits = self.options.cooldown or self.options.delay or self.options.delay_until_recursion
-        return self.constant and self.probability >= 100 and not self.groups and not waits
+        varies = self.when or self.groups or waits
+        return self.constant and self.probability >= 100 and not varies
 
 
 class EntryReader:
-    def __init__(self, book: Book, macros: Macros) -> None:
+    def __init__(self, book: Book, macros: Macros, panel: Panel) -> None:
         self._book, self._macros, self._compiler = book, macros, Compiler()
+        self._conditions = ConditionReader(panel)
         self.warnings: set[str] = set()
 
     def entries(self) -> Iterator[Entry]:
@@ -53,12 +60,25 @@ class EntryReader:
                 self.warnings.add(f"the lore decorator @@{name[:40]} has no effect")
             if "dont_activate" in decorators and "activate" not in decorators:
                 continue
-            entry = self._entry(index, source, content, source.constant or "activate" in decorators)
+            try:
+                entry = self._entry(index, source, content, "activate" in decorators)
+            except BadCondition as problem:
+                self.warnings.add(f"{_title(index, content)} is never active: {problem}")
+                continue
             if entry.constant or entry.keys:
                 yield entry
 
-    def _entry(self, index: int, source: BookEntry, content: str, constant: bool) -> Entry:
-        options = source.extensions
+    def _entry(self, index: int, source: BookEntry, content: str, activated: bool) -> Entry:
+        options, when, constant = source.extensions, None, source.constant or activated
+        if (wanted := options.longplay.get("when")) not in _BLANKS:
+            when = self._conditions.read(wanted)
+            constant = constant or not any(key.strip() for key in source.keys)
+            if options.sticky or options.cooldown:
+                self.warnings.add(
+                    f"{_title(index, content)} has a when, so its sticky and cooldown have no "
+                    "effect: the panel's earlier values are not known"
+                )
+                options = options.model_copy(update={"sticky": 0, "cooldown": 0})
         depth = self._book.scan_depth if options.scan_depth is None else options.scan_depth
         selective = source.selective and not constant
         return Entry(
@@ -67,6 +87,7 @@ class EntryReader:
             keys=() if constant else self._keys(source.keys, source),
             secondary_keys=self._keys(source.secondary_keys, source) if selective else (),
             constant=constant,
+            when=when,
             order=source.insertion_order,
             priority=source.insertion_order if source.priority is None else source.priority,
             before_character=(
@@ -102,3 +123,7 @@ class EntryReader:
             self.warnings.add(f"a lore key of more than {MAX_KEY_LENGTH} characters is ignored")
             return None
         return Phrase.of(text, cased, options.match_whole_words) if text else None
+
+
+def _title(index: int, content: str) -> str:
+    return f"lore entry {index + 1:,} ({content[:30]!r})"

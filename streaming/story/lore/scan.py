@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from streaming.story.lore.catalogue import Catalogue, Passage
+from streaming.story.lore.conditions import Checker
 from streaming.story.lore.entries import Entry
 from streaming.story.lore.sightings import Sightings
 from streaming.story.lore.timers import Timers
@@ -43,10 +44,11 @@ class Scan:
 
     catalogue: Catalogue
     sightings: Sightings
+    checker: Checker
     timers: Timers
     length: int
     macros: Macros
-    dice: Random
+    seed: bytes
     budget: Budget
     _verdicts: Verdicts = field(default_factory=dict, init=False)
     _filled_groups: set[str] = field(default_factory=set, init=False)
@@ -92,6 +94,8 @@ class Scan:
     def _is_called(self, entry: Entry, level: int | None) -> bool:
         if entry in self.timers.sticky:
             return True
+        if entry.when and not self.checker.holds(entry.when):
+            return False
         if entry.options.delay_until_recursion > (level or 0):
             return False
         if level is not None and entry.options.exclude_recursion:
@@ -114,14 +118,15 @@ class Scan:
                 members[group].append(entry)
         for group, everyone in members.items():
             rivals = self._standing(everyone)
-            winner = self._winner(rivals) if rivals and group not in self._filled_groups else None
+            is_open = rivals and group not in self._filled_groups
+            winner = self._winner(group, rivals) if is_open else None
             for entry in rivals:
                 if entry is not winner and entry not in self.timers.sticky:
                     self._verdicts[entry] = f'another entry of the group "{group}" was chosen'
         return self._standing(entries)
 
-    def _winner(self, rivals: list[Entry]) -> Entry:
-        if rivals[0] in self.timers.sticky:  # they are ranked, so any sticky one is first
+    def _winner(self, group: str, rivals: list[Entry]) -> Entry:
+        if len(rivals) == 1 or rivals[0] in self.timers.sticky:  # any sticky one is ranked first
             return rivals[0]
         if any(entry.options.use_group_scoring for entry in rivals):
             scores = {entry: self.sightings.score(entry) for entry in rivals}
@@ -130,12 +135,20 @@ class Scan:
         if overriding := [entry for entry in rivals if entry.options.group_override]:
             return max(overriding, key=lambda entry: entry.order)
         weights = [entry.options.group_weight for entry in rivals]
-        return self.dice.choices(rivals, weights)[0] if any(weights) else rivals[0]
+        return (
+            self._dice(f"group {group}").choices(rivals, weights)[0] if any(weights) else rivals[0]
+        )
 
     def _unlucky(self, entry: Entry) -> str | None:
-        if entry in self.timers.sticky or self.dice.random() * 100 < entry.probability:
+        if entry in self.timers.sticky or entry.probability >= 100:
+            return None
+        if self._dice(f"entry {entry.index}").random() * 100 < entry.probability:
             return None
         return f"it has a probability of {entry.probability:g}%, and lost the roll"
+
+    def _dice(self, purpose: str) -> Random:
+        """Each draw has its own dice, so it falls the same when replayed without the panel."""
+        return Random(self.seed + purpose.encode(errors="replace"))
 
     def _too_costly(self, entry: Entry) -> str | None:
         if entry.options.ignore_budget or self.budget.spend(

@@ -11,17 +11,20 @@ def entry(keys, content, **settings):
     return {"keys": keys, "content": content, "use_regex": True, "extensions": settings, **own}
 
 
-def book(*entries, lore_tokens=1000, user="Ann", **settings):
+def book(*entries, lore_tokens=1000, user="Ann", panel=None, **settings):
     character_book = {"entries": list(entries), **settings}
-    return play(character_book=character_book, lore_tokens=lore_tokens, user=user)
+    extensions = {"longplay": {"status": panel}}
+    return play(
+        character_book=character_book, extensions=extensions, lore_tokens=lore_tokens, user=user
+    )
 
 
-def used(persona, *lines):
-    return [note.text for note in persona.lore(chat(*lines)) if note.used]
+def used(persona, *lines, status=None):
+    return [note.text for note in persona.lore(chat(*lines), status) if note.used]
 
 
-def dropped(persona, *lines):
-    return {note.text: note.reason for note in persona.lore(chat(*lines)) if not note.used}
+def dropped(persona, *lines, status=None):
+    return {note.text: note.reason for note in persona.lore(chat(*lines), status) if not note.used}
 
 
 def fires(key, line, **settings):
