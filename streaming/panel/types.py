@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 
 import regex
@@ -66,6 +67,8 @@ class IntField(Field[int]):
         if wanted.keys() - {"min", "max"} or any(type(n) is not int for n in wanted.values()):
             raise ValueError("must give whole numbers as min, max or both")
         low, high = wanted.get("min", self.min), wanted.get("max", self.max)
+        if not wanted or low > high:
+            raise ValueError("must give min, max or both, and leave some value between them")
         return lambda value: low <= value <= high
 
     @property
@@ -285,5 +288,6 @@ def _mentions(text: str, phrase: str) -> bool:
     return _words(phrase) in _words(text)
 
 
+@lru_cache(maxsize=4096)  # A lorebook tests each item of a list against many phrases.
 def _words(text: str) -> str:
     return " ".join(["", *regex.findall(r"\p{Han}|[^\W\p{Han}]+|\S", text.casefold()), ""])

@@ -1,0 +1,1 @@
+"""How often the status panel is right, and what an update costs."""
