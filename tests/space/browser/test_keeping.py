@@ -3,6 +3,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.space.browser.visitor import as_shown
+
 pytestmark = pytest.mark.browser
 
 
@@ -49,7 +51,7 @@ def test_an_old_tab_carries_on_after_both_servers_restart(visit, model, host, se
     server.start()
     ann.say(lines[5])
     assert said(ann) == lines
-    assert {k: str(v) for k, v in model.turns[5]["inputs"]["status"].items()} == status
+    assert as_shown(model.turns[5]["inputs"]["status"]) == status
 
     server.stop()
     ann.type("Still there?")
@@ -145,6 +147,8 @@ def test_a_long_chat_shows_its_end_and_sends_all(visit, model):
     expect(ann.last).to_be_in_viewport()
     ann.click("Show earlier messages (1,960)")
     expect(ann.turns).to_have_count(80)
+    ann.unfold("With each message")
+    ann.page.get_by_role("checkbox", name="Status").uncheck()  # or its backlog is judged first
     ann.type("Line 2000.")
     expect(ann.page.locator("[data-index='2001']")).to_be_in_viewport()
     assert len(model.turns[0]["inputs"]["messages"]) == 2001

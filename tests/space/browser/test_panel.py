@@ -35,7 +35,7 @@ def chips(visitor, undone=False):
 
 
 def bag(visitor):
-    return visitor.page.locator("#panel li input").evaluate_all("all => all.map(i => i.value)")
+    return visitor.status()["bag"]
 
 
 def test_an_older_change_is_taken_back_for_good(visit):

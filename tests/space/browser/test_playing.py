@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.serve.live import live
+from tests.space.browser.visitor import as_shown
 from tests.space.servers import PageServer
 
 pytestmark = pytest.mark.browser
@@ -35,7 +36,9 @@ def test_a_whole_turn(visit, model, host):
     assert "I look up from a map" in inputs["messages"][0]["content"]
     assert (turn["parameters"]["temperature"], turn["parameters"]["max_new_tokens"]) == (1.25, 24)
     assert [line["mes"] for line in ann.messages()[2:]] == [turn["text"], reply["narration"]]
-    assert ann.status() == {name: str(value) for name, value in reply["status"].items()}
+    assert ann.status() == as_shown(reply["status"])
+    chips = ann.messages()[2]["extra"]["longplay"].get("changes", [])
+    assert {c["name"] for c in chips} == {c["name"] for c in reply["changes"]}
     expect(ann.page.locator("#panel")).to_contain_text("Ann's purse")
     expect(ann.last.locator(".voice-over")).to_be_visible()
     expect(ann.page.get_by_label("Note for the next reply")).to_have_value("")
@@ -75,7 +78,7 @@ def test_retry_swipe_edit_delete_and_undo(visit, model):
     expect(ann.last.locator(".action")).to_have_text("She nods.")
     ann.settle()
     assert model.turns[3]["inputs"]["messages"][-1]["content"] == "*She nods.* Three coins."
-    assert ann.status() == {k: str(v) for k, v in model.turns[3]["reply"]["status"].items()}
+    assert ann.status() == as_shown(model.turns[3]["reply"]["status"])
 
     edited = ann.texts(), ann.status()
     ann.click("Delete", ann.last)
@@ -115,6 +118,8 @@ def test_stop_keeps_the_words_so_far(visit, model):
     ann.reload()
     assert ann.messages()[-1]["mes"] == model.turns[0]["text"]
     ann.say("Go on.")
+    ann.say("And then?")
+    assert [turn["inputs"]["judged"] for turn in model.turns] == [1, 1, 5]
 
 
 def test_a_waking_endpoint_is_waited_for(visit, host):
@@ -178,6 +183,6 @@ def test_server_sent_events_where_the_server_offers_them(visit, model, tmp_path,
             ann = visit(url=server.url)
             ann.say("Good morning.")
             assert [request.stream for request in requests] == [False, False, True]
-            assert len(ann.messages()[-1]["extra"]["longplay"]["status"]) == 5
+            assert as_shown(ann.messages()[-1]["extra"]["longplay"]["status"]) == ann.status()
         finally:
             server.stop()

@@ -3,6 +3,17 @@ import json
 from playwright.sync_api import expect
 
 SETTLED = "window.longplay && !('working' in document.body.dataset)"
+STATUS = """cells => cells.map((cell) => [
+    cell.dataset.field,
+    cell.querySelector(".items")
+        ? [...cell.querySelectorAll("li input")].map((item) => item.value)
+        : cell.querySelector("input, select").value,
+])"""
+
+
+def as_shown(status):
+    """An endpoint's status, as `Visitor.status` reads it off the page."""
+    return {name: v if isinstance(v, list) else str(v) for name, v in status.items()}
 
 
 class Visitor:
@@ -48,10 +59,7 @@ class Visitor:
         return self.page.locator(f"#panel [data-field='{name}'] :is(input, select)")
 
     def status(self):
-        script = (
-            "cells => cells.map(c => [c.dataset.field, c.querySelector('input, select').value])"
-        )
-        return dict(self.page.locator("#panel .cell").evaluate_all(script))
+        return dict(self.page.locator("#panel .cell").evaluate_all(STATUS))
 
     def texts(self):
         return self.page.locator(".turn .words").all_text_contents()
