@@ -2,7 +2,7 @@
 
 python -m benchmarks.panel.accuracy FILE... [--model NAME] [--tracker NAME] [--methods edits]
 
-Use the files in tuning/ while changing anything. Those in kept_aside/ are for the published figures.
+Use the files in tuning/ while changing anything. Those in kept_aside/ give the published figures.
 """
 
 import argparse

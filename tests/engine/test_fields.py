@@ -7,9 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streaming.context.vocabulary import Vocabulary
-from streaming.engine.fields import FieldProcessor, PanelProcessor, int_pattern, json_processor
+from streaming.engine.fields import EditProcessor, FieldProcessor, PanelProcessor, json_processor
 from streaming.errors import LongplayError
-from streaming.story.status import BoolField, ChoiceField, IntField, Panel, TextField
+from streaming.panel.edits import apply_edits
+from streaming.panel.patterns import int_pattern
+from streaming.panel.schema import Panel
+from streaming.panel.types import BoolField, ChoiceField, IntField, ListField, TextField
 from tests.tiny import tiny_model, tiny_tokenizer
 
 WIDTH = 640  # Wider than the tokenizers.
@@ -22,6 +25,7 @@ FIELDS = [
     TextField(name="place", label="A (b)", max_length=3),
     BoolField(name="lit", label="A (b)"),
     TextField(name="thought", max_length=12),
+    ListField(name="bag", max_items=2, max_length=3),
 ]
 
 
@@ -35,14 +39,14 @@ def vocabulary(tokenizer):
     return Vocabulary(tokenizer)
 
 
-def drive(processor, vocabulary, seed, rows=4):
+def drive(processor, vocabulary, seed, rows=4, most=400):
     """Greedy decoding of random logits, in a batch, until every row has ended."""
     generator = torch.Generator().manual_seed(seed)
     ids = torch.empty(rows, 0, dtype=torch.long)
     while not (ids == vocabulary.guide.eos_token).any(1).all():
         scores = processor(ids, torch.randn(rows, WIDTH, generator=generator))
         ids = torch.cat([ids, scores.argmax(1, keepdim=True)], 1)
-        assert ids.shape[1] < 400
+        assert ids.shape[1] < most
     return ids.tolist()
 
 
@@ -54,6 +58,18 @@ def accepts(processor, vocabulary, text):
 def assert_valid(values, fields):
     assert list(values) == [field.name for field in fields]
     assert all(field.allows(values[field.name]) for field in fields), values
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edits_lead_to_valid_values_whatever_the_logits(vocabulary, seed):
+    start = [50, 0, 3, "夜", "calm, wary", "a;b", False, "", ["a,b", "(;"]]
+    values = {field.name: value for field, value in zip(FIELDS, start, strict=True)}
+    processor = EditProcessor(vocabulary, FIELDS, values)
+    results = [processor.parse(row) for row in drive(processor, vocabulary, seed, most=900)]
+    assert any(any(edits.values()) for edits in results)
+    for edits in results:
+        assert list(edits) == list(values)
+        assert_valid(apply_edits(FIELDS, values, edits), FIELDS)
 
 
 @pytest.mark.parametrize("field", FIELDS, ids=lambda field: field.name)

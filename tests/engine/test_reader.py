@@ -8,8 +8,9 @@ from streaming.engine.loading import build_engine
 from streaming.engine.reader import Reader, whole_options
 from streaming.engine.runners.base import Forward
 from streaming.errors import LongplayError
+from streaming.panel.schema import Panel
+from streaming.panel.types import IntField, TextField
 from streaming.settings import Settings
-from streaming.story.status import IntField, Panel, TextField
 from tests.engine.scripted import drive
 from tests.tiny import tiny_model, tiny_tokenizer
 
@@ -96,8 +97,10 @@ def test_forced_text_is_read_in_one_batch_and_gives_the_tokens_of_stock_generate
     assert reader.cache.length == 0
 
 
-def test_a_phrase_stays_inside_the_room_that_is_left(engine):
-    assert len(drive(reader_for(engine, 24).phrase((5, 6), max_length=500), engine.runner)) <= 5
+def test_a_line_is_cut_off_where_the_cache_is_full(engine):
+    assert 0 < len(drive(reader_for(engine, 8).line((5, 6), "([a-z]{1,500})"), engine.runner)) < 99
+    with pytest.raises(LongplayError, match=r"^prompt_too_long"):
+        drive(reader_for(engine, 8).line((5, 6), "([a-z]{500})"), engine.runner)
 
 
 def test_a_path_that_cannot_fit_is_an_error(engine):

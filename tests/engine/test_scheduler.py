@@ -214,3 +214,15 @@ def test_offloaded_work_keeps_no_other_turn_waiting_and_may_outlive_its_turn():
     for task, _ in bench.offloaded:
         bench.scheduler.resume(task, "done")
     assert (stays, leaves) == (["done"], ["left"])
+
+
+def test_a_second_model_shares_the_passes_and_the_budget():
+    bench, other = Bench(), ScriptedRunner()
+
+    def reading():
+        return int((yield Forward(TokenCache(99), range(20), runner=other)).argmax())
+
+    chat, update = bench.add(decoding(100, 3)), bench.add(reading())
+    assert bench.run() == [[[100]], [[101]], [[102]]]
+    assert [len(tokens) for (tokens,) in other.passes] == [BUDGET, BUDGET, 4]
+    assert (chat, update) == ([103], [20])

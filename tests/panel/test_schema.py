@@ -1,7 +1,8 @@
 import pytest
 
 from streaming.errors import LongplayError
-from streaming.story.status import ChoiceField, IntField, parse_panel
+from streaming.panel.schema import parse_panel
+from streaming.panel.types import IntField
 
 SCHEMA = [
     {"name": "day", "label": "Time", "type": "int", "prefix": "day ", "min": 1, "initial": 1},
@@ -117,8 +118,21 @@ def test_the_note_joins_rows_and_leaves_out_what_is_unknown():
     assert PANEL.note({"lit": True}, "zh") == "目前狀態：\nLamp lit: 是"
 
 
-def test_a_change_stops_at_max_change_and_at_the_range():
-    hp = IntField(name="hp", min=0, max=100, max_change=10)
-    assert [hp.toward(150, 50), hp.toward(150, 95), hp.toward(-9, 4)] == [60, 100, 0]
-    trust = ChoiceField(name="trust", options=list("abcd"), max_change=1)
-    assert [trust.toward("d", "a"), trust.toward("a", "d"), trust.toward("b", "b")] == list("bcb")
+def test_a_list_starts_empty_and_says_so():
+    panel = parse_panel([{"name": "bag", "type": "list", "hidden": True}])
+    assert panel.note(panel.check({}, []), "en").endswith("bag: nothing")
+    assert panel.note({"bag": ["rope", "tin cup"]}, "en").endswith("bag: rope, tin cup")
+    assert panel.schema()[0]["hidden"] is True
+
+
+@pytest.mark.parametrize("value", ["rope", [3], [" "], ["a\nb"], ["x" * 6], ["a", "b", "c"]])
+def test_a_list_that_breaks_its_limits_is_refused(value):
+    panel = parse_panel([{"name": "bag", "type": "list", "max_items": 2, "max_length": 5}])
+    with pytest.raises(LongplayError, match=r"^bad_status: 'bag' must be a list of at most 2"):
+        panel.check({"bag": value}, [])
+
+
+@pytest.mark.parametrize("wanted", [{}, {"min": 5, "max": 4}, {"under": 3}, {"min": "3"}, "3"])
+def test_a_condition_that_could_never_tell_values_apart_is_refused(wanted):
+    with pytest.raises(ValueError, match="must"):
+        IntField(name="hp").condition(wanted)
