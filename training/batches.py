@@ -66,7 +66,11 @@ def sequences(story: Story, opening: Tokens, encode: Encode, dice: Random) -> It
 
 
 def _parts(story: Story, turn: Turn, fields: Sequence[Field[Any]]) -> list[tuple[str, str]]:
-    sides = (story.user, turn.message), (story.character, turn.reply)
+    sides = (
+        (story.user, turn.message),
+        (story.character, turn.reply),
+        (prompt.NARRATOR, turn.narration),
+    )
     speech = [prompt.speech_line(speaker, text) for speaker, text in sides if text]
     entries = [entry_text(each, _allowed(each, turn)) for each in fields]
     return [(prompt.scene(fields, turn.before, speech), ""), *entries]

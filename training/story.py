@@ -18,6 +18,7 @@ class Turn:
     edits: Edits
     before: Status
     after: Status
+    narration: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,11 @@ def parse_story(story: dict[str, Any]) -> Story:
 
 def _turns(panel: Panel, turns: list[Any]) -> Iterator[Turn]:
     before = panel.check({}, ())
-    for message, reply, labels in turns:
+    for message, reply, labels, *narration in turns:
         edits = defaultdict(list)
         for label in labels:
             name, edit = label.split(" ", 1)
             edits[name].append(edit)
         after = apply_edits(panel.fields, before, edits)
-        yield Turn(message, reply, dict(edits), before, after)
+        yield Turn(message, reply, dict(edits), before, after, *narration)
         before = after

@@ -20,7 +20,7 @@ def frozen(service: Service, story: Story, turn: Turn, before: Status) -> Status
 
 def edits(service: Service, story: Story, turn: Turn, before: Status) -> Status:
     """Longplay's `status` action."""
-    sides = ("user", turn.message), ("assistant", turn.reply)
+    sides = ("user", turn.message), ("assistant", turn.reply), ("narrator", turn.narration)
     card = {
         "name": story.character,
         "first_mes": story.turns[0].reply,  # It tells the card's language.
