@@ -46,9 +46,9 @@ class Branches:
         self.branches += [self.branches[-1] + 1] * size
 
     def mask(self) -> Tensor:
-        """[tokens, tokens] booleans: what each token attends to."""
+        """[tokens, tokens], added to the attention scores."""
         branch = torch.tensor(self.branches)
-        return ((branch[:, None] == branch) | (branch == 0)).tril()
+        return torch.where(((branch[:, None] == branch) | (branch == 0)).tril(), 0.0, -torch.inf)
 
 
 def sequences(story: Story, opening: Tokens, encode: Encode, dice: Random) -> Iterator[Branches]:

@@ -46,7 +46,7 @@ def _loss(model: Any, sequence: Branches) -> Tensor:
         logits = model(
             input_ids=tokens[None],
             position_ids=torch.tensor([sequence.positions], device=device),
-            attention_mask=sequence.mask().to(device)[None, None],
+            attention_mask=sequence.mask().to(device, model.dtype)[None, None],
             logits_to_keep=chosen - 1,
             use_cache=False,
         ).logits[0]  # [chosen, vocabulary]
