@@ -10,6 +10,7 @@ FLOAT16 = 2
 POOL_SHARE = 0.6  # The default pool's share of what the weights leave free.
 MOST_CHATS = 256
 OVERHEAD = GIB  # Assumed, for the CUDA context and the embedder.
+TRACKER = 0.362e9 * FLOAT16  # Its weights.
 GPUS = {"T4": 15, "L4, A10G": 22, "L40S": 44, "A100": 79}  # Usable GiB, rounded down.
 
 
@@ -26,7 +27,7 @@ class Model:
         return 2 * self.layers * self.kv_heads * self.head_size * FLOAT16 * window
 
     def chats(self, window: int, gibibytes: int) -> int:
-        free = gibibytes * GIB - OVERHEAD - self.parameters * FLOAT16
+        free = gibibytes * GIB - OVERHEAD - TRACKER - self.parameters * FLOAT16
         return min(MOST_CHATS, int(POOL_SHARE * free // self.chat_bytes(window)))
 
 

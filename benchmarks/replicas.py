@@ -103,7 +103,12 @@ def main() -> None:
     parser.add_argument("--chats", type=int, default=12)
     parser.add_argument("--turns", type=int, default=8)
     arguments = parser.parse_args()
-    settings = {"model": arguments.model, "embedder": "off", "max_new_tokens": 12}
+    settings = {
+        "model": arguments.model,
+        "embedder": "off",
+        "tracker": "chat",
+        "max_new_tokens": 12,
+    }
     with card_file() as card, server(settings | {"character": card}, "--replicas", "2") as running:
         print(json.dumps(measure(*running, arguments.chats, arguments.turns), indent=2))
 

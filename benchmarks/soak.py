@@ -214,7 +214,7 @@ def main() -> None:
         tiny_model(layers=1).save_pretrained(Path(folder))
         tiny_tokenizer().save_pretrained(Path(folder))
         settings = {"model": folder, "character": card, "window": WINDOW, "max_new_tokens": 6}
-        settings |= {"embedder": "off", "recall_tokens": 64}
+        settings |= {"embedder": "off", "tracker": "chat", "recall_tokens": 64}
         reference = Service.load(bundled_root(), **settings)
         settings["pool_bytes"] = POOL_CHATS * WINDOW * reference.engine.runner.token_bytes
         with server(settings, "--max-queue", "2") as (url, process):

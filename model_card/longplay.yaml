@@ -10,5 +10,8 @@ character: characters/odile.json
 # Tokens in view at once, the persona included: 4096 on a GPU and 2048 on a CPU.
 # window: 4096
 
+# What moves the status panel: auto is the shipped tracker, which reads English. chat is the model above.
+# tracker: chat
+
 # Whether a request may bring a card of its own.
 allow_characters: true

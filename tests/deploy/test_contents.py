@@ -23,6 +23,7 @@ def settings_in(out):
 def test_a_dry_run_needs_no_network_and_no_token(dry_run, monkeypatch, configure):
     configure("model: maker/base")
     monkeypatch.delenv("HF_TOKEN")
+    monkeypatch.delenv("LONGPLAY_TRACKER")
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("a connection was made"))
     out = dry_run()
     assert sorted(path.name for path in out.iterdir()) == ["model", "space"]
@@ -77,6 +78,17 @@ def test_files_from_anywhere_are_found_again_inside_the_repository(
     assert (hosted.model, hosted.embedder) == (str(model / "weights"), str(model / "embedder"))
     assert (hosted.window, hosted.temperature, hosted.fast) == (1024, 0.3, "off")
     assert (hosted.pool_bytes, hosted.dtype) == (2**31, None)
+
+
+def test_the_shipped_tracker_and_the_owners_own_are_carried(dry_run, fork, configure, monkeypatch):
+    monkeypatch.delenv("LONGPLAY_TRACKER")
+    shipped = bundled_root() / "streaming/panel/adapter"
+    (shutil.copytree(shipped, fork / "mine") / "optimizer.pt").write_text("")
+    configure("tracker: mine")
+    model = dry_run() / "model"
+    assert load_settings(model).tracker == str(model / "tracker")
+    assert files_in(model / "tracker") == files_in(shipped)
+    assert files_in(model / "streaming/panel/adapter") == files_in(shipped)
 
 
 def test_weights_at_the_root_of_a_fork_are_taken_without_the_rest(dry_run, fork, tiny_folder):

@@ -83,7 +83,7 @@ def saying(service, text):
 
 
 def cached_text(service):
-    """The text of the chat that was served last. The status judge's slot holds a sink alone."""
+    """The text of the chat that was served last. The tracker's slot holds a sink alone."""
     *_, slot = (slot for slot in service.pool._idle if len(slot.ledger) > 1)
     tokens = [token for entry in slot.ledger for token in entry.span.tokens[: entry.held]]
     assert len(tokens) == slot.cache.length

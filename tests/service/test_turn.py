@@ -139,7 +139,7 @@ def test_a_turn_copies_its_beginning_from_one_that_is_still_running(service):
     assert cache.tokens == service.prepare(asking()).plan.tokens
 
 
-def test_the_judge_needs_no_memory_beyond_the_pool(service):
+def test_the_chat_model_as_tracker_needs_no_memory_beyond_the_pool(service):
     reply, log = play(service, actions=["reply", "status", "suggest"], character=PANEL_CARD)
     assert set(reply["status"]) == {"gold", "mood"}
     assert len({step.cache for step in log if isinstance(step, Forward)}) == 1
@@ -147,11 +147,11 @@ def test_the_judge_needs_no_memory_beyond_the_pool(service):
 
 def test_no_step_of_a_wide_panel_is_too_large_for_a_pass(service):
     fields = [
-        {"name": f"lamp {n}", "type": "choice", "options": ["lit", "dark"], "initial": "lit"}
+        {"name": f"lamp {n}", "type": "choice", "options": [f"lit by {n}", "dark", "dim"]}
         for n in range(64)
     ]
     card = card_with(extensions={"longplay": {"status": fields}})
     _, log = play(service, history(1), actions=["status"], character=card)
     whole = [step for step in log if isinstance(step, Forward) and len(step.rows) > 1]
-    assert sum(len(step.tokens) for step in whole) > 1000
+    assert len(whole) >= len(fields)
     assert max(len(step.tokens) for step in whole) <= service.engine.runner.token_budget
