@@ -6,11 +6,14 @@ from random import Random
 from typing import Any
 
 import torch
+from peft import get_peft_model_state_dict
+from safetensors.torch import save_file
 from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from streaming.context.template import derive_format
 from streaming.context.vocabulary import Vocabulary
+from streaming.model_files import ADAPTER_WEIGHTS
 from training.batches import Branches, sequences
 from training.fit import fit, with_adapter
 from training.story import read_stories
@@ -36,8 +39,9 @@ def course(base: str, epochs: int) -> list[Branches]:
 
 def save(adapted: Any, folder: Path) -> None:
     halved = {name: w.half() for name, w in adapted.state_dict().items() if "lora_" in name}
-    adapted.save_pretrained(folder, state_dict=halved)
-    (folder / "README.md").unlink()  # peft's blank model card.
+    weights = get_peft_model_state_dict(adapted, halved, save_embedding_layers=False)
+    adapted.active_peft_config.save_pretrained(folder)
+    save_file(weights, folder / ADAPTER_WEIGHTS)
 
 
 def main() -> None:

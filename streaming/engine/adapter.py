@@ -20,19 +20,21 @@ _PREFIX, _DOWN, _UP = "base_model.model.", ".lora_A.weight", ".lora_B.weight"
 class Adapter:
     base: str
     file: Path
+    config: Path
     scale: float
 
     @classmethod
     def open(cls, name: str) -> Self:
         """From a folder or the Hub. Raises `OSError` or `ValueError`."""
-        match config := json.loads(find_file(name, ADAPTER_CONFIG).read_bytes()):
+        config = find_file(name, ADAPTER_CONFIG)
+        match keys := json.loads(config.read_bytes()):
             case {
                 "peft_type": "LORA",
                 "base_model_name_or_path": str(base),
                 "r": int(rank),
                 "lora_alpha": int(alpha) | float(alpha),
-            } if rank > 0 and not any(map(config.get, _VARIANTS)):
-                return cls(base, find_file(name, ADAPTER_WEIGHTS), alpha / rank)
+            } if rank > 0 and not any(map(keys.get, _VARIANTS)):
+                return cls(base, find_file(name, ADAPTER_WEIGHTS), config, alpha / rank)
         raise ValueError("it is not a plain LoRA that names its base model")
 
     @torch.no_grad()

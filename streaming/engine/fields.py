@@ -40,7 +40,7 @@ class GrammarProcessor(LogitsProcessor):
     """
 
     def __init__(self, vocabulary: Vocabulary, grammar: str) -> None:
-        self._start = _checked(LLMatcher(vocabulary.guide, grammar, log_level=0))
+        self._start = checked(LLMatcher(vocabulary.guide, grammar, log_level=0))
         self._rows: dict[Tokens, LLMatcher] = {}
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
@@ -124,7 +124,7 @@ def allowed(matcher: LLMatcher, width: int) -> Tensor:
     failed = matcher.is_error()  # Beam search keeps impossible rows when it has too few others.
     bits = np.frombuffer(matcher.compute_bitmask(), np.uint8)
     if not failed:
-        _checked(matcher)
+        checked(matcher)
     return torch.from_numpy(np.unpackbits(bits, count=width, bitorder="little").view(np.bool_))
 
 
@@ -133,7 +133,7 @@ def _text_before_the_end(vocabulary: Vocabulary, tokens: Sequence[int]) -> str:
     return vocabulary.text_of(list(takewhile(lambda token: token != end, tokens)))
 
 
-def _checked(matcher: LLMatcher) -> LLMatcher:
+def checked(matcher: LLMatcher) -> LLMatcher:
     if matcher.is_error():
         # Later lines of llguidance's message can quote the text written so far.
         cause = matcher.get_error().partition("\n")[0]

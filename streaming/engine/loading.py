@@ -71,7 +71,7 @@ def load_engine(settings: Settings, replicas: int = 1, adapter: Adapter | None =
     if model is not None:
         if adapter is not None:
             adapter.merge_into(model)
-            files = [adapter.file, *files]  # The packed weights are kept under the first's name.
+            files = [adapter.file, adapter.config, *files]  # The first names the packed weights.
         runner = choose_native(model, tokenizer, window, settings.quantize, files)
     if runner is None and not settings.model and name in ON_KERNELS:
         logger.warning("%s did not load for the CPU kernels, so %s runs.", name, SMALL_MODEL)

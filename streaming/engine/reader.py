@@ -10,7 +10,7 @@ from llguidance import LLMatcher
 from torch import Tensor
 
 from streaming.context.vocabulary import Tokens
-from streaming.engine.fields import allowed
+from streaming.engine.fields import allowed, checked
 from streaming.engine.loading import Engine
 from streaming.engine.runners.base import Cache, Forward
 from streaming.engine.sampling import broken_logits
@@ -75,6 +75,7 @@ class Reader:
             line_ended = self._engine.vocabulary.bytes_of(written[-1:]).endswith(b"\n")
             is_full = self.cache.length > start and len(unread + forced) > self.room
             if is_full or matcher.is_stopped() or (line_ended and matcher.is_accepting()):
+                checked(matcher)  # One that has failed is stopped too.
                 self.cache.truncate(start)
                 return tuple(written)
             logits = _finite((yield from self._forward(unread + forced))[0].cpu())

@@ -1,6 +1,7 @@
 """What every type of field has, and what each must say for itself."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
@@ -126,3 +127,7 @@ class Field(BaseModel, Generic[V]):
     @abstractmethod
     def edited(self, value: V, edits: Sequence[str]) -> V:
         """The value after one turn's `edits`, of which there is one or more, within its limits."""
+
+    def beyond(self, edits: Sequence[str], counted: Sequence[str]) -> Sequence[str]:
+        """What is left of `edits` once those `counted` have been applied."""
+        return list((Counter(edits) - Counter(counted)).elements())

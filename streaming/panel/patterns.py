@@ -7,8 +7,9 @@ NOT_IN_A_LINE = r"\x00-\x1f\x7f-\x9f\u2028\u2029"  # The inside of a character c
 
 
 def any_of(texts: Iterable[str]) -> str:
-    """Longest first, so that `re` does not stop at a text with which another begins."""
-    return f"(?:{'|'.join(map(re.escape, sorted(texts, key=len, reverse=True)))})"
+    # `re` would stop at a text with which another begins, and would try each copy of one.
+    longest_first = sorted(dict.fromkeys(texts), key=len, reverse=True)
+    return f"(?:{'|'.join(map(re.escape, longest_first))})"
 
 
 def text_pattern(max_length: int, until: str = "") -> str:

@@ -18,21 +18,20 @@ from streaming.panel.schema import Status
 
 NARRATOR = "Narrator"
 CUE = "Changes:"
-_LONGEST_LINE = 600  # Characters. The mask still allows the options and items that are cut off.
+LONGEST_LINE = 600  # Characters. The mask still allows the options and items that are cut off.
 
 
-def player_line(name: str) -> str:
-    return f"Player: {name}\n"
+def head(player: str, fields: Sequence[Field[Any]], longest: int = LONGEST_LINE) -> str:
+    """The part that stays the same from turn to turn."""
+    return _cut([f"Player: {player}", *map(_field_line, fields)], longest)
 
 
-def field_line(field: Field[Any]) -> str:
-    about = f", {field.description}" if field.description else ""
-    return f"{field.name}: {field.label} ({field.hint}){about}"[:_LONGEST_LINE] + "\n"
-
-
-def contents_line(field: Field[Any], values: Status) -> str:
-    items = field.contents(values[field.name])
-    return f"{field.name} holds: {', '.join(items)}"[:_LONGEST_LINE] + "\n" if items else ""
+def scene(
+    fields: Sequence[Field[Any]], values: Status, speech: Sequence[str], longest: int = LONGEST_LINE
+) -> str:
+    contents = {field.name: field.contents(values[field.name]) for field in fields}
+    lists = [f"{name} holds: {', '.join(items)}" for name, items in contents.items() if items]
+    return "".join(["\n", _cut(lists, longest), *speech, CUE])
 
 
 def speech_line(speaker: str, text: str) -> str:
@@ -40,10 +39,10 @@ def speech_line(speaker: str, text: str) -> str:
     return " ".join(f"{speaker}: {text}".split()) + "\n"
 
 
-def head(player: str, fields: Sequence[Field[Any]]) -> str:
-    """The part that stays the same from turn to turn."""
-    return player_line(player) + "".join(map(field_line, fields))
+def _field_line(field: Field[Any]) -> str:
+    about = f", {field.description}" if field.description else ""
+    return f"{field.name}: {field.label} ({field.hint}){about}"
 
 
-def scene(fields: Sequence[Field[Any]], values: Status, speech: Sequence[str]) -> str:
-    return "".join(["\n", *(contents_line(field, values) for field in fields), *speech, CUE])
+def _cut(lines: Sequence[str], longest: int) -> str:
+    return "".join(line[:longest] + "\n" for line in lines)

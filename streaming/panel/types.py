@@ -81,9 +81,15 @@ class IntField(Field[int]):
     def edited(self, value: int, edits: Sequence[str]) -> int:
         total = value
         for edit in edits:
-            amount = math.prod(map(int, edit.removeprefix("=").split("*")))
-            total = amount if edit.startswith("=") else total + amount
+            total = _amount(edit) + (0 if edit.startswith("=") else total)
         return min(max(_within(total, value, self.max_change), self.min), self.max)
+
+    def beyond(self, edits: Sequence[str], counted: Sequence[str]) -> Sequence[str]:
+        """By their sums, since one reading may have `-3*2` where another has `-6`."""
+        if any(edit.startswith("=") for edit in (*edits, *counted)):
+            return super().beyond(edits, counted)
+        new, old = (_within(sum(map(_amount, e)), 0, self.max_change) for e in (edits, counted))
+        return [f"{new - old:+}"]
 
 
 class ChoiceField(Field[str]):
@@ -202,7 +208,7 @@ class TextField(Field[str]):
     def edited(self, value: str, edits: Sequence[str]) -> str:
         """The tracker does not see the old text, so it may only be naming it again."""
         text = self.tidy(edits[-1][2:])
-        return value if _mentions(value, text) else text
+        return value if _name(value) == _name(text) else text
 
 
 class ListField(Field[list[str]]):
@@ -269,6 +275,10 @@ class ListField(Field[list[str]]):
         return items[: self.max_items]  # A full list takes nothing more, and loses nothing.
 
 
+def _amount(edit: str) -> int:
+    return math.prod(map(int, edit.removeprefix("=").split("*")))
+
+
 def _within(target: int, start: int, steps: int | None) -> int:
     return target if steps is None else min(max(target, start - steps), start + steps)
 
@@ -281,6 +291,10 @@ def _phrase(wanted: object) -> str:
     if not isinstance(wanted, str) or not wanted.strip():
         raise ValueError("must be text")
     return wanted
+
+
+def _name(text: str) -> str:
+    return _words(text).removeprefix(" the")
 
 
 def _mentions(text: str, phrase: str) -> bool:

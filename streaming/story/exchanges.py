@@ -7,6 +7,7 @@ from typing import NamedTuple
 from streaming.transcript import Message
 
 MAX_UNJUDGED = 200  # Messages.
+_MOST_ANSWERED = 3  # By one reply. Earlier messages in a row are an exchange each.
 
 
 class Exchange(NamedTuple):
@@ -27,12 +28,18 @@ def exchanges_to_judge(
 
 
 def _starts(messages: Sequence[Message], earliest: int) -> list[int]:
-    starts, awaits_reply = [earliest], False
+    starts, unanswered = [earliest], 0
     for index in range(earliest, len(messages)):
         role = messages[index]["role"]
-        if role == "user" or (role == "assistant" and not awaits_reply):
+        if role == "user":
             starts.append(index)
-        awaits_reply = role == "user" or (awaits_reply and role != "assistant")
+            unanswered += 1
+        elif role == "assistant" and unanswered:
+            # It may repeat a sum from any message that it answers, so they are read together.
+            del starts[len(starts) - min(unanswered, _MOST_ANSWERED) + 1 :]
+            unanswered = 0
+        elif role == "assistant":
+            starts.append(index)
     return starts
 
 

@@ -3,13 +3,13 @@ import math
 import pytest
 import torch
 
-from streaming.engine.fields import PanelProcessor
+from streaming.engine.fields import EditProcessor, PanelProcessor
 from streaming.engine.loading import build_engine
 from streaming.engine.reader import Reader, whole_options
 from streaming.engine.runners.base import Forward
 from streaming.errors import LongplayError
 from streaming.panel.schema import Panel
-from streaming.panel.types import IntField, TextField
+from streaming.panel.types import BoolField, IntField, TextField
 from streaming.settings import Settings
 from tests.engine.scripted import drive
 from tests.tiny import tiny_model, tiny_tokenizer
@@ -95,6 +95,18 @@ def test_forced_text_is_read_in_one_batch_and_gives_the_tokens_of_stock_generate
     assert written == tuple(output[0, len(stem) : -1].tolist())
     assert len(passes) == reader.generated <= len(written) - engine.vocabulary.count(label)
     assert reader.cache.length == 0
+
+
+def test_a_grammar_that_fails_is_an_error_and_not_an_end(engine):
+    with pytest.raises(LongplayError, match=r"^bad_schema"):
+        drive(reader_for(engine).line((5, 6), r"(at <\|im_end\|> now)"), engine.runner)
+
+
+def test_a_field_may_be_named_like_a_control_token(engine):
+    fields = [BoolField(name="<|im_end|>"), BoolField(name="lit")]
+    processor = EditProcessor(engine.vocabulary, fields, {"<|im_end|>": True, "lit": True})
+    written = drive(reader_for(engine).write((5, 6), processor.matcher()), engine.runner)
+    assert list(processor.parse(written)) == ["<|im_end|>", "lit"]
 
 
 def test_a_line_is_cut_off_where_the_cache_is_full(engine):

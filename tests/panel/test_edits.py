@@ -41,7 +41,7 @@ VALUES = PANEL.check({"trust": "a"}, [])
         ("place", "= a cave.", "a cave"),
         ("place", "= a deep, dark", "a deep"),
         ("place", "= Old Hall", "the old hall"),
-        ("place", "= all", "all"),
+        ("place", "= the hall", "the hall"),
         ("bag", "+ bread, - rope", ["salt, fine", "bread"]),
         ("bag", "- salt, fine, - rope", []),
         ("bag", "- rope, - rope", ["salt, fine"]),
@@ -68,9 +68,27 @@ def test_an_entry_that_was_cut_off_changes_nothing():
     assert EditGrammar(PANEL.fields, VALUES).parse(" coins -3; day +1") == {"coins": ["-3"]}
 
 
-def test_each_counted_edit_cancels_one():
-    edits = {"coins": ["-3", "-3", "+1"], "lit": ["= yes"]}
-    assert without(edits, {"coins": ["-3", "-9"]}) == {"coins": ["-3", "+1"], "lit": ["= yes"]}
+def test_copies_of_an_item_are_one_choice_in_the_grammar():
+    """Else `re` tries every way to tell them apart before it gives up on a cut-off entry."""
+    many, one = (EditGrammar([FIELDS["bag"]], {"bag": ["dart"] * n}).pattern for n in (3, 1))
+    assert many == one
+
+
+@pytest.mark.parametrize(
+    ("name", "whole", "counted", "after"),
+    [
+        ("coins", ["-3", "-3", "+1"], ["-3"], 18),
+        ("coins", ["-6"], ["-3*2"], 20),
+        ("coins", ["= 0", "+5"], ["= 0"], 25),
+        ("coins", [], ["-3"], 20),
+        ("day", ["+2"], ["+1"], 1),
+        ("lit", ["= yes"], ["= yes"], False),
+        ("lit", ["= yes"], [], True),
+    ],
+)
+def test_only_what_the_rest_of_an_exchange_adds_is_applied(name, whole, counted, after):
+    edits = without(PANEL.fields, {name: whole}, {name: counted})
+    assert apply_edits(PANEL.fields, VALUES, edits) == VALUES | {name: after}
 
 
 def test_changes_name_what_moved_and_what_got_its_first_value():
@@ -90,7 +108,7 @@ def test_the_examples_have_the_form_of_a_real_prompt(language):
     head, _, scene, *_ = LESSONS[language].examples
     last_field = head.splitlines()[-1]
     bag = parse_panel([{"name": "pack", "type": "list", "label": last_field[6:-7]}]).fields
-    assert prompt.field_line(bag[0]) == last_field + "\n"
+    assert prompt.head("Ben", bag) == f"Player: Ben\n{last_field}\n"
     holds = {"pack": [LESSONS[language].examples[1].rpartition("+ ")[2].removesuffix(";")]}
     speech = [line + "\n" for line in scene.splitlines()[1:3]]
     assert f"\n{scene}".startswith(prompt.scene(bag, holds, speech))

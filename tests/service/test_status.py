@@ -187,15 +187,22 @@ def test_a_long_exchange_is_read_to_its_end(service):
         assert status(service, [*chat, user("Hello.")], judged=0)["gold"] == 3
 
 
-def test_the_largest_list_and_choice_still_fit(serve):
-    items = [f"the lantern in the lamp room {index}" for index in range(100)]
+def test_a_short_message_leaves_its_share_of_the_limit_to_a_long_one(plain):
+    reply = "The lamp room is cold tonight. " * 300
+    with obedient():
+        assert status(plain, [user("Go."), character(f"{reply}<gold -2>. {reply}")])["gold"] == 8
+
+
+@pytest.mark.parametrize("item", ["the lantern in the lamp room", "燈塔守夜人留下的舊提燈"])
+def test_the_largest_list_and_choice_still_fit(serve, item):
+    items = [f"{item} {index}" for index in range(100)]
     schema = [
         {"name": "bag", "type": "list", "max_items": 100, "initial": items},
         {"name": "one", "type": "choice", "options": items, "initial": items[0]},
     ]
     with obedient():
-        chat = [user(f"<bag - {items[-1]}> <one = {items[-1]}>")]
-        after = status(serve(window=1024), chat, character=card(schema))
+        chat = [user(f"<bag - {items[-1]}>"), character(f"<one = {items[-1]}>")]
+        after = status(serve(), chat, character=card(schema))
     assert after == {"bag": items[:-1], "one": items[-1]}
 
 

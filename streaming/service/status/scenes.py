@@ -1,7 +1,8 @@
 """An exchange and a panel, cut into scenes that each fit a tracker's window."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
@@ -14,47 +15,59 @@ from streaming.story.notes import TokenCounter
 from streaming.story.persona import Persona
 from streaming.transcript import Message
 
-MOST_FIELDS = 8  # The tracker has learnt from no wider panel.
+MOST_FIELDS = 7  # The tracker has learnt from no wider panel.
 MOST_TEXT = 16_000  # Characters of one exchange.
-_LEAST_TEXT = 16  # Characters in a piece that is still worth halving.
+_LEAST_TEXT = 16  # Characters in a text that is still worth halving.
 
 Speech = Sequence[tuple[str, str]]  # Speakers and their words.
 
 
+class Group(NamedTuple):
+    """Fields that are judged together."""
+
+    fields: Sequence[Field[Any]]
+    values: Status
+    longest_line: int = prompt.LONGEST_LINE
+
+    def head(self, player: str) -> str:
+        return prompt.head(player, self.fields, self.longest_line)
+
+    def scene(self, speech: Speech) -> str:
+        lines = [prompt.speech_line(*line) for line in speech]
+        return prompt.scene(self.fields, self.values, lines, self.longest_line)
+
+
 def speech_of(messages: Sequence[Message], persona: Persona) -> Speech:
+    """If there is too much, the longest messages lose their ends."""
     names = {"user": persona.user_name, "assistant": persona.name}
-    is_long = sum(len(message["content"]) for message in messages) > MOST_TEXT
-    share = MOST_TEXT // len(messages) if is_long else None
-    lines = ((names.get(m["role"], prompt.NARRATOR), m["content"][:share]) for m in messages)
+    sizes = [len(message["content"]) for message in messages]
+    most = bisect(range(1, MOST_TEXT + 1), MOST_TEXT, key=lambda n: sum(min(s, n) for s in sizes))
+    lines = ((names.get(m["role"], prompt.NARRATOR), m["content"][:most]) for m in messages)
     return [(speaker, text) for speaker, text in lines if text.strip()]
 
 
-def groups_of(
-    fields: Sequence[Field[Any]], values: Status, room: int, count: TokenCounter
-) -> Iterator[Sequence[Field[Any]]]:
-    """Halves of halves, until the lines about each take `room` tokens or it is one field."""
-    if len(fields) == 1 or (len(fields) <= MOST_FIELDS and count(_lines(fields, values)) <= room):
-        yield fields
+def groups_of(group: Group, room: int, count: TokenCounter) -> Iterator[Group]:
+    """Halve the fields, and then one field's lines, until what is said of them fits `room`."""
+    fields, half = group.fields, len(group.fields) // 2
+    holds = "".join(part for field in fields for part in entry_text(field, ()))
+    if len(fields) <= MOST_FIELDS and count(group.head("") + group.scene(()) + holds) <= room:
+        yield group
+    elif half:
+        yield from groups_of(group._replace(fields=fields[:half]), room, count)
+        yield from groups_of(group._replace(fields=fields[half:]), room, count)
+    elif group.longest_line < 2 * _LEAST_TEXT:
+        yield group
     else:
-        yield from groups_of(fields[: len(fields) // 2], values, room, count)
-        yield from groups_of(fields[len(fields) // 2 :], values, room, count)
+        yield from groups_of(group._replace(longest_line=group.longest_line // 2), room, count)
 
 
-def scenes_of(
-    fields: Sequence[Field[Any]], values: Status, speech: Speech, room: int, count: TokenCounter
-) -> Iterator[str]:
+def scenes_of(group: Group, speech: Speech, room: int, count: TokenCounter) -> Iterator[str]:
     """All of `speech`, in order, in scenes of at most `room` tokens."""
-    scene = prompt.scene(fields, values, [prompt.speech_line(*line) for line in speech])
-    if count(scene) <= room:
+    if count(scene := group.scene(speech)) <= room:
         yield scene
     else:
         for half in _halves(speech):
-            yield from scenes_of(fields, values, half, room, count)
-
-
-def _lines(fields: Sequence[Field[Any]], values: Status) -> str:
-    holds = "".join(part for field in fields for part in entry_text(field, ()))
-    return prompt.head("", fields) + prompt.scene(fields, values, ()) + holds
+            yield from scenes_of(group, half, room, count)
 
 
 def _halves(speech: Speech) -> tuple[Speech, Speech]:

@@ -15,7 +15,6 @@ from streaming.engine.fields import EditProcessor
 from streaming.engine.loading import Engine
 from streaming.engine.reader import Reader
 from streaming.engine.steps import Semaphore, Steps, offload
-from streaming.panel import prompt
 from streaming.panel.edits import Edits
 from streaming.panel.examples import LESSONS
 from streaming.panel.field import Field
@@ -23,7 +22,7 @@ from streaming.panel.schema import Status
 from streaming.service.chat import Chat
 from streaming.service.lease import Lease
 from streaming.service.pool import Pool
-from streaming.service.status.scenes import groups_of, scenes_of, speech_of
+from streaming.service.status.scenes import Group, groups_of, scenes_of, speech_of
 from streaming.story.persona import Persona
 from streaming.story.prompts import own_request
 from streaming.transcript import Message, Transcript
@@ -70,13 +69,11 @@ class Tracker(ABC):
         vocabulary, opening = self._engine.vocabulary, self._opening(persona)
         # A quarter for the fields, a quarter for the edits, and the rest for the exchange.
         quarter = (self._engine.window - len(opening)) // 4
-        for group in groups_of(fields, values, quarter, vocabulary.count):
-            head = self._encode(prompt.head(persona.user_name, group))
+        for group in groups_of(Group(fields, values), quarter, vocabulary.count):
+            head = self._encode(group.head(persona.user_name))
             cached, rest = self._split(opening, head)
-            plan, processor = _as_sink(cached), EditProcessor(vocabulary, group, values)
-            for scene in scenes_of(
-                group, values, speech, 3 * quarter - len(head), vocabulary.count
-            ):
+            plan, processor = _as_sink(cached), EditProcessor(vocabulary, group.fields, values)
+            for scene in scenes_of(group, speech, 3 * quarter - len(head), vocabulary.count):
                 yield _Question(plan, rest + self._encode(scene), processor)
 
     def _answer(self, chat: Chat, questions: Sequence[_Question]) -> Steps[Edits]:

@@ -54,5 +54,5 @@ class StatusUpdater:
             counted = yield from tracker.edits(
                 actions.chat, case._replace(messages=exchange.counted)
             )
-            edits = without(edits, counted)
+            edits = without(fields, edits, counted)
         return apply_edits(fields, values, edits)
