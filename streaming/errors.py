@@ -2,14 +2,20 @@
 
 from pydantic import ValidationError
 
+from streaming.codes import bounded
+
 
 class LongplayError(Exception):
-    """A failure with a stable code, and a message that names the cause and the cure."""
+    """A failure with a stable code, and a message that names the cause and the cure.
 
-    def __init__(self, code: str, message: str) -> None:
+    `values` let a client word it for itself. They are numbers and names, and never chat text.
+    """
+
+    def __init__(self, code: str, message: str, **values: int | str) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.values = bounded(values)
 
     def __str__(self) -> str:
         return f"{self.code}: {self.message}"

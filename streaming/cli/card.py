@@ -43,7 +43,7 @@ def convert(
     """Write a card as V3 JSON, PNG or CHARX, keeping its unknown fields and its pictures."""
     card = _read(source, lorebooks or ())
     for repair in card.repairs:
-        _say(f"Warning: {repair}")
+        _say(f"Warning: {repair.text}")
     _write(card, target, portrait)
 
 

@@ -44,7 +44,9 @@ class Panel:
         for name in (*status, *locked):
             if name not in names:
                 known = f"use one of {', '.join(names)}" if names else "this character has no panel"
-                raise LongplayError("bad_status", f"there is no field {name[:100]!r}; {known}")
+                raise LongplayError(
+                    "bad_status", f"there is no field {name[:100]!r}; {known}", field=name
+                )
         values: dict[str, Value] = {}
         for field in self.fields:
             value: Any = status.get(field.name)
@@ -55,7 +57,9 @@ class Panel:
             if isinstance(value, float) and value.is_integer():  # JSON has one kind of number.
                 value = int(value)
             if not field.allows(value):
-                raise LongplayError("bad_status", f"{field.name!r} must be {field.expected}")
+                raise LongplayError(
+                    "bad_status", f"{field.name!r} must be {field.expected}", field=field.name
+                )
             values[field.name] = value
         return values
 

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 
+from streaming.codes import MAX_VALUE_LENGTH
 from streaming.serve.openai_request import ChatRequest
 from streaming.service.request import Request
 
@@ -16,10 +17,25 @@ _MEANINGS = {
     429: "The queue is full. Try again after `Retry-After` seconds.",
     503: "The model is still loading, or ran out of memory.",
 }
+_ERROR = {
+    "type": "object",
+    "required": ["error"],
+    "properties": {
+        "error": {
+            "description": "`code: cause; cure`, or under /v1 OpenAI's error object.",
+            "type": ["string", "object"],
+        },
+        "values": {
+            "description": "The error's numbers and names, if its code has any. Not under /v1.",
+            "type": "object",
+            "additionalProperties": {"type": ["integer", "string"], "maxLength": MAX_VALUE_LENGTH},
+        },
+    },
+}
 
 
 def errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    content = {"application/json": {"schema": {"type": "object", "required": ["error"]}}}
+    content = {"application/json": {"schema": _ERROR}}
     return {status: {"description": _MEANINGS[status], "content": content} for status in statuses}
 
 

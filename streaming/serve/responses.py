@@ -12,22 +12,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from streaming.codes import status_of
 from streaming.errors import LongplayError
 
 log = logging.getLogger(__name__)
 
-# Any other code is the request's fault, and a 400, as it is in the hosted container.
-STATUS = {
-    "unauthorized": 401,
-    "not_found": 404,
-    "wrong_method": 405,
-    "request_too_large": 413,
-    "busy": 429,
-    "internal": 500,
-    "nan_logits": 500,
-    "loading": 503,
-    "out_of_memory": 503,
-}
 HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     429: {"Retry-After": "2"},
@@ -67,7 +56,7 @@ def json_response(body: object, status: int = 200) -> Response:
 
 def error_response(request: Request, error: Exception) -> Response:
     known = _explain(error)
-    return json_response(_error_body(request, known), STATUS.get(known.code, 400))
+    return json_response(_error_body(request, known), status_of(known.code))
 
 
 class TurnResponse(Response):
@@ -133,8 +122,8 @@ def _speaks_openai(request: Request) -> bool:
 
 def _error_body(request: Request, error: LongplayError) -> dict[str, object]:
     if not _speaks_openai(request):
-        return {"error": str(error)}
-    kind = "server_error" if STATUS.get(error.code, 400) >= 500 else "invalid_request_error"
+        return {"error": str(error)} | ({"values": error.values} if error.values else {})
+    kind = "server_error" if status_of(error.code) >= 500 else "invalid_request_error"
     return {"error": {"message": str(error), "type": kind, "param": None, "code": error.code}}
 
 

@@ -104,11 +104,13 @@ class PromptBuilder:
 
     def _sink(self, text: str) -> Tokens:
         sink = self.planner.sink(text)
-        if self.planner.room(sink) < 16:
+        if (lacking := 16 - self.planner.room(sink)) > 0:
             raise LongplayError(
                 "persona_too_long",
                 f"the card, user description and memory have {self._count(len(sink))} tokens and "
                 f"the window has {self.planner.window:,}; shorten them or raise window",
+                tokens=len(sink),
+                fit=max(0, len(sink) - lacking),
             )
         return sink
 
@@ -132,6 +134,8 @@ class PromptBuilder:
             "message_too_long",
             f"the message has {self._count(size)} tokens and {fit:,} fit; "
             "shorten it or raise window",
+            tokens=size,
+            fit=fit,
         )
 
     def _room_for_lore_and_recall(self, notes: Sequence[Note], bare: Plan, budget: Budget) -> int:
@@ -144,6 +148,8 @@ class PromptBuilder:
                 "context_too_long",
                 f"the notes ({listed} tokens) do not fit in the {spare:,} that the persona and "
                 "the message leave; shorten one of these or raise window",
+                tokens=total,
+                fit=spare,
             )
         return min(budget.for_lore_and_recall(total), spare - total - budget.window // 16)
 

@@ -60,7 +60,11 @@ def character(described: Character) -> Json:
         if picture
         else None,
         "language": persona.language,
-        "warnings": list(persona.warnings),
+        "warnings": persona.warnings,
+        "warning_details": [
+            {"code": each.code, "values": dict(each.values), "text": each.text}
+            for each in persona.warning_details
+        ],
     }
 
 

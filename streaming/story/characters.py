@@ -15,6 +15,7 @@ from streaming.memo import Memo
 from streaming.panel.schema import Panel
 from streaming.settings import Settings
 from streaming.story.cards import Card, parse_card, read_card, with_lorebook
+from streaming.story.cards.limits import bad_card
 from streaming.story.notes import TokenCounter
 from streaming.story.persona import Persona
 from streaming.story.prompts import Asked, Prompt, prompts_for
@@ -48,7 +49,7 @@ def _reading(path: Path) -> Iterator[bytes]:
     except OSError as error:
         raise LongplayError("bad_settings", f"cannot read {path}: {error.strerror}") from error
     except LongplayError as error:
-        raise LongplayError(error.code, f"{path.name}: {error.message}") from error
+        raise LongplayError(error.code, f"{path.name}: {error.message}", **error.values) from error
 
 
 class Characters:
@@ -96,7 +97,5 @@ def _brought_card(brought: dict[str, Any]) -> Card:
     try:
         data = base64.b64decode(brought["file"])
     except (TypeError, ValueError):
-        raise LongplayError(
-            "bad_card", "character.file must be the file's bytes in base64"
-        ) from None
+        raise bad_card("character.file must be the file's bytes in base64") from None
     return read_card(data)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from streaming.story.cards.limits import bad_card
+from streaming.story.cards.warning import CardWarning, warning
 
 MAX_MACROS = 100_000
 MAX_INSERTED_CHARACTERS = 4_000_000
@@ -65,7 +66,7 @@ class Macros:
         self._variables = variables
         self._values, self._texts, self._stand_ins, self._seed = values, texts, stand_ins, seed
         self._macros = self._characters = 0
-        self.warnings: set[str] = set()
+        self.warnings: set[CardWarning] = set()
 
     def expand(
         self, text: str, *, show_hidden: bool = False, quote: Callable[[str], str] = str
@@ -82,13 +83,17 @@ class Macros:
             return text
         self._macros += len(tokens) // 4 or 1  # text, opening, text, closing
         if self._macros > MAX_MACROS:
-            raise bad_card(f"the card expands more than {MAX_MACROS:,} macros; simplify it")
+            raise bad_card(
+                f"the card expands more than {MAX_MACROS:,} macros; simplify it", "too_large"
+            )
         digest = hashlib.sha256(text.encode(errors="replace")).digest()
         return self._render(_parse(tokens), replace(scope, digest=digest))
 
     def _render(self, parts: Sequence[_Part], scope: _Scope) -> str:
         if scope.depth > MAX_NESTING:
-            raise bad_card(f"macros are nested more than {MAX_NESTING} deep; simplify them")
+            raise bad_card(
+                f"macros are nested more than {MAX_NESTING} deep; simplify them", "too_large"
+            )
         inner = replace(scope, depth=scope.depth + 1)
         runs: list[list[str]] = [[]]  # the text between one {{trim}} and the next
         for part in parts:
@@ -107,7 +112,8 @@ class Macros:
         self._characters += len(text)
         if self._characters > MAX_INSERTED_CHARACTERS:
             raise bad_card(
-                f"macros insert more than {MAX_INSERTED_CHARACTERS:,} characters; simplify them"
+                f"macros insert more than {MAX_INSERTED_CHARACTERS:,} characters; simplify them",
+                "too_large",
             )
         return text
 
@@ -126,13 +132,18 @@ class Macros:
             case "getvar":
                 return scope.quote(self._variable(macro))
             case name if _VARIABLE.fullmatch(name):
-                self.warnings.add(
-                    f"variables are not kept, so {_shown(name)} is left out; use a status field"
-                )
+                shown = _shown(name)
+                told = f"variables are not kept, so {shown} is left out; use a status field"
+                self.warnings.add(warning("unfilled_macro", told, name=shown))
                 return ""
             case name if not macro.argument and (text := self._named(name, scope)) is not None:
                 return text
-        self.warnings.add(f"{_shown(macro.name[:40])} is not a known macro, and stays as written")
+        shown = _shown(macro.name[:40])
+        self.warnings.add(
+            warning(
+                "unknown_macro", f"{shown} is not a known macro, and stays as written", name=shown
+            )
+        )
         return "{{" + macro.head + self._render(macro.argument, scope) + "}}"
 
     def _variable(self, macro: _Macro) -> str:
@@ -145,7 +156,7 @@ class Macros:
             reason = "names no field of the status panel, and is left out"
         else:
             return self._variables[name]
-        self.warnings.add(f"{_shown('getvar::' + name[:100])} {reason}")
+        self._unfilled("getvar::" + name[:100], reason)
         return ""
 
     def _named(self, name: str, scope: _Scope) -> str | None:
@@ -153,16 +164,19 @@ class Macros:
         if name in self._values:
             return scope.quote(self._values[name])
         if name in scope.inside:
-            self.warnings.add(f"{_shown(name)} refers to itself, and is left out there")
+            self._unfilled(name, "refers to itself, and is left out there")
             return ""
         if name in self._texts:
             text = self._charge(self._texts[name])  # a long comment costs time and gives nothing
             return self._expand(text, replace(scope, inside=(*scope.inside, name)))
         if name in self._stand_ins:
             stand_in = self._stand_ins[name]
-            self.warnings.add(f'{_shown(name)} has no steady value, so it reads "{stand_in}"')
+            self._unfilled(name, f'has no steady value, so it reads "{stand_in}"')
             return stand_in
         return _LAYOUT.get(name)
+
+    def _unfilled(self, name: str, reason: str) -> None:
+        self.warnings.add(warning("unfilled_macro", f"{_shown(name)} {reason}", name=_shown(name)))
 
     def _dice(self, macro: _Macro, scope: _Scope) -> Random:
         seed = b"" if macro.name == "pick" else self._seed
@@ -170,7 +184,13 @@ class Macros:
 
     def _roll(self, formula: str, dice: Random) -> str:
         if not (match := _DICE.fullmatch("".join(formula.split()))):
-            self.warnings.add("a {{roll}} has no formula such as 2d6+3, and is left out")
+            self.warnings.add(
+                warning(
+                    "unfilled_macro",
+                    "a {{roll}} has no formula such as 2d6+3, and is left out",
+                    name="{{roll}}",
+                )
+            )
             return ""
         count, sides, bonus = int(match[1] or 1), int(match[2]), int(match[3] or 0)
         return str(sum(dice.randint(1, sides) for _ in range(count)) + bonus)

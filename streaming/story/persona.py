@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from streaming.panel.schema import Status, parse_panel
 from streaming.story.cards import Card
+from streaming.story.cards.warning import warning
 from streaming.story.cast import Cast
 from streaming.story.lore import Lorebook
 from streaming.story.macros import Macros
@@ -62,9 +63,14 @@ class Persona:
         for text in _own_prompts(card):
             macros.expand(text)
         about_macros = macros.warnings | rehearsal.warnings
-        self.warnings = [*card.warnings, *sorted(about_macros | self._lorebook.warnings)]
-        if (more := len(self.warnings) - MAX_WARNINGS) > 0:
-            self.warnings[MAX_WARNINGS:] = [f"and {more:,} more"]
+        found = [*card.warning_details, *sorted(about_macros | self._lorebook.warnings)]
+        if (more := len(found) - MAX_WARNINGS) > 0:
+            found[MAX_WARNINGS:] = [warning("more_warnings", f"and {more:,} more", count=more)]
+        self.warning_details = found
+
+    @property
+    def warnings(self) -> list[str]:
+        return [each.text for each in self.warning_details]
 
     def expand(self, text: str) -> str:
         """Expand macros in text from the card, in the same way at every turn."""

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from streaming.errors import LongplayError
+from streaming.story.cards.limits import bad_card
 from streaming.story.persona import Persona
 
 Asked = Literal["narrate", "suggest"]
@@ -55,7 +55,5 @@ def own_request(persona: Persona, action: str) -> str:
     own = persona.card.longplay.get("prompts") or {}
     request = (own.get(action) or "") if isinstance(own, dict) else None
     if not isinstance(request, str):
-        raise LongplayError(
-            "bad_card", f"extensions.longplay.prompts must be an object with text at {action!r}"
-        )
+        raise bad_card(f"extensions.longplay.prompts must be an object with text at {action!r}")
     return persona.expand(request)

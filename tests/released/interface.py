@@ -7,10 +7,10 @@ from importlib import import_module
 import typer.main
 
 from streaming.cli import app
+from streaming.codes import ERRORS, status_of
 from streaming.home import bundled_root
 from streaming.serve.app import create_app
 from streaming.serve.replica import Replica
-from streaming.serve.responses import STATUS
 from streaming.service.request import Request
 from streaming.settings import Settings
 
@@ -35,7 +35,7 @@ def interface():
     return {
         "request": _schema(Request.model_json_schema()),
         "settings": settings,
-        "errors": {code: STATUS.get(code, 400) for code in _error_codes()},
+        "errors": {code: status_of(code) for code in _error_codes()},
         "commands": dict(_commands(typer.main.get_command(app), "longplay")),
         "routes": {path: sorted(methods) for path, methods in paths.items()},
         "python": {name: _signature(name) for name in PYTHON_NAMES},
@@ -55,7 +55,7 @@ def _schema(schema):
 def _error_codes():
     files = (bundled_root() / "streaming").rglob("*.py")
     source = "".join(file.read_text(encoding="utf-8") for file in files)
-    return sorted({*re.findall(r'LongplayError\(\s*"(\w+)"', source), *STATUS})
+    return sorted({*re.findall(r'LongplayError\(\s*"(\w+)"', source), *ERRORS})
 
 
 def _commands(command, name):

@@ -38,6 +38,7 @@ def test_a_stream_that_is_refused_gets_a_true_status(client):
     refused = client.post("/", json=body("word " * 5000) | {"stream": True})
     assert refused.status_code == 400
     assert refused.json()["error"].startswith("message_too_long: ")
+    assert f"and {refused.json()['values']['fit']:,} fit" in refused.json()["error"]
 
 
 def test_describe_says_that_this_host_streams(client):

@@ -52,7 +52,7 @@ class Puppet:
             while text in self.held:
                 yield Offload(partial(time.sleep, 0.001))
             if text == "refuse":
-                raise LongplayError("out_of_memory", "lower window")
+                raise LongplayError("out_of_memory", "lower window", window=512)
             if text.startswith("crash"):
                 raise KeyError(text)
             return Answer({"generated_text": text, "finish_reason": "stop", "usage": USAGE})
@@ -141,10 +141,10 @@ def test_shutdown_closes_the_port_and_finishes_running_and_queued_turns():
 def test_a_failure_in_mid_stream_is_the_last_event_on_either_route():
     with live(Puppet(1)) as client:
         *_, last = events(client.post("/", json={"inputs": "refuse", "stream": True}))
-        assert last == {"error": "out_of_memory: lower window"}
+        assert last == {"error": "out_of_memory: lower window", "values": {"window": 512}}
         chat = {"messages": [{"role": "user", "content": "refuse"}], "stream": True}
         *_, last = events(client.post("/v1/chat/completions", json=chat))
-        assert last["error"]["code"] == "out_of_memory"
+        assert (list(last), last["error"]["code"]) == (["error"], "out_of_memory")
         assert ask(client, "refuse").status_code == 503
 
 

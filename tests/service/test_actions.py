@@ -70,6 +70,16 @@ def test_describe_needs_no_cache(serve):
     assert service.pool.bytes == 0
 
 
+def test_describe_gives_each_warning_as_text_and_with_its_code(serve):
+    card = card_with(description="{{odd}}")
+    described = ask(serve(), None, actions=["describe"], character=card)["character"]
+    text = "{{odd}} is not a known macro, and stays as written"
+    assert described["warnings"] == [text]
+    assert described["warning_details"] == [
+        {"code": "unknown_macro", "values": {"name": "{{odd}}"}, "text": text}
+    ]
+
+
 def test_a_card_may_come_as_a_file(serve):
     file = base64.b64encode(json.dumps(card_with(name="Nia")).encode()).decode()
     reply = ask(serve(), None, actions=["describe"], character={"file": file})

@@ -1,5 +1,6 @@
 """Bad input gets a code and a cause, and the next request works."""
 
+import base64
 import json
 from unittest.mock import patch
 
@@ -10,6 +11,7 @@ from streaming.errors import LongplayError
 from streaming.service.request import MAX_MESSAGES, MAX_REQUEST_BYTES, parse_request
 from tests.service.conftest import PANEL_CARD, card_with
 from tests.service.talk import ask, character, history, one_slot, user
+from tests.story.cards.files import picture, sample
 
 BROKEN_PANEL = card_with(extensions={"longplay": {"status": [{"name": "hp", "type": "float"}]}})
 
@@ -76,6 +78,50 @@ def test_bad_input_is_named_and_the_next_request_works(service, body, error):
     with pytest.raises(LongplayError, match=f"^{error}"):
         service.answer(body)
     assert service.answer({"inputs": "Hi"})[0]["usage"]["generated_tokens"]
+
+
+def refusal(service, **inputs):
+    with pytest.raises(LongplayError) as caught:
+        service.answer({"inputs": {"message": "Hi", "actions": ["inspect"]} | inputs})
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("code", "inputs"),
+    [
+        ("message_too_long", lambda size: {"message": "~" * size}),
+        ("context_too_long", lambda size: {"context": "~" * size}),
+        ("persona_too_long", lambda size: {"memory": ["~" * size]}),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_values_say_exactly_how_much_to_cut(service, code, inputs):
+    error = refusal(service, **inputs(700))  # Each of these characters is one token.
+    fitting = 700 - (error.values["tokens"] - error.values["fit"])
+    assert error.code == refusal(service, **inputs(fitting + 1)).code == code
+    assert service.answer({"inputs": {"message": "Hi", "actions": ["inspect"]} | inputs(fitting)})
+
+
+@pytest.mark.parametrize(
+    ("file", "reason"),
+    [
+        (picture(), "no_card"),
+        (picture(form="JPEG"), "no_card"),
+        (b"A shopping list", "no_card"),
+        (sample("world_info.json"), "lorebook"),
+        (json.dumps({"description": nested(100)}).encode(), "too_large"),
+        (b'{"name": "Mi', "unreadable"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refused_card_has_a_reason(service, file, reason):
+    error = refusal(service, character={"file": base64.b64encode(file).decode()})
+    assert (error.code, error.values) == ("bad_card", {"reason": reason})
+
+
+@pytest.mark.parametrize(("name", "field"), [("gold", "gold"), ("x" * 5000, "x" * 100)], ids=len)
+def test_a_refused_status_names_its_field_but_not_the_value(service, name, field):
+    assert refusal(service, character=PANEL_CARD, status={name: "lots"}).values == {"field": field}
 
 
 def test_an_oversized_request_is_refused():

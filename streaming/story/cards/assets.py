@@ -63,7 +63,9 @@ def to_png(picture: bytes, size: tuple[int, int] | None = None) -> bytes:
             image.thumbnail(size)
         image.save(output := io.BytesIO(), "PNG", icc_profile=None)
     except Image.DecompressionBombError:
-        raise bad_card(f"the portrait has more than {MAX_PIXELS:,} pixels; shrink it") from None
+        raise bad_card(
+            f"the portrait has more than {MAX_PIXELS:,} pixels; shrink it", "too_large"
+        ) from None
     except (OSError, ValueError, SyntaxError):  # Pillow reports damage as any of these
         raise bad_card("the portrait is damaged or is not a picture; replace it") from None
     return output.getvalue()

@@ -87,7 +87,9 @@ def _objects(entries: object) -> list[Json]:
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise bad_card("the lorebook's entries are not a list of objects; export it again")
     if len(entries) > MAX_ENTRIES:
-        raise bad_card(f"the lorebook has {len(entries):,} entries; the limit is {MAX_ENTRIES:,}")
+        raise bad_card(
+            f"the lorebook has {len(entries):,} entries; the limit is {MAX_ENTRIES:,}", "too_large"
+        )
     return entries
 
 

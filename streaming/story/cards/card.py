@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from streaming.story.cards.assets import Files
 from streaming.story.cards.documents import Json
 from streaming.story.cards.fields import Fields
+from streaming.story.cards.warning import CardWarning
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,12 +15,16 @@ class Card:
     fields: Fields
     files: Files
     portrait: bytes | None  # a small PNG
-    repairs: list[str]  # what had to be changed to make the document
-    unused: list[str]  # what the document holds that has no effect
+    repairs: list[CardWarning]  # what had to be changed to make the document
+    unused: list[CardWarning]  # what the document holds that has no effect
+
+    @property
+    def warning_details(self) -> list[CardWarning]:
+        return self.repairs + self.unused
 
     @property
     def warnings(self) -> list[str]:
-        return self.repairs + self.unused
+        return [each.text for each in self.warning_details]
 
     @property
     def name(self) -> str:

@@ -33,7 +33,9 @@ def read_charx(data: bytes) -> tuple[bytes, Files]:
         info.filename: info for info in archive.infolist() if not info.filename.endswith("/")
     }
     if CARD_PATH not in members:
-        raise bad_card(f"the zip has no {CARD_PATH} at its top level; export the card as CHARX")
+        raise bad_card(
+            f"the zip has no {CARD_PATH} at its top level; export the card as CHARX", "no_card"
+        )
     if sum(info.file_size for info in members.values()) > MAX_FILE_BYTES:
         raise too_large("the CHARX, unpacked,", MAX_FILE_BYTES)
     files: dict[str, Callable[[], bytes]] = {

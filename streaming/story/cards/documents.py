@@ -72,7 +72,9 @@ def plain_copy(document: object) -> object:
         if depth > limits.MAX_DEPTH:
             raise too_deep()
         if next(values) > limits.MAX_VALUES:
-            raise bad_card(f"the card holds more than {limits.MAX_VALUES:,} values; trim it")
+            raise bad_card(
+                f"the card holds more than {limits.MAX_VALUES:,} values; trim it", "too_large"
+            )
         match value:
             case dict():
                 return {_text(key): copy(item, depth + 1) for key, item in value.items()}

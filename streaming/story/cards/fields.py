@@ -18,6 +18,7 @@ from pydantic_core import PydanticUseDefault
 
 from streaming.story.cards.documents import Json
 from streaming.story.cards.limits import MAX_ENTRIES, bad_card
+from streaming.story.cards.warning import CardWarning, warning
 
 DEFAULT_NOTE_DEPTH = 4
 
@@ -136,7 +137,7 @@ class Fields(_Content):
     extensions: Extensions = Extensions()
 
 
-def read_fields(data: Json) -> tuple[Fields, list[str]]:
+def read_fields(data: Json) -> tuple[Fields, list[CardWarning]]:
     """Return the typed view of a V3 card's `data`, and warnings about the options it ignored."""
     ignored: set[str] = set()
     try:
@@ -146,4 +147,7 @@ def read_fields(data: Json) -> tuple[Fields, list[str]]:
         where = ".".join(map(str, first["loc"]))
         problem = "Input should be an object" if first["type"] == "model_type" else first["msg"]
         raise bad_card(f"{where}: {problem}; correct that field") from None
-    return fields, [f"an invalid {name} is read as its default" for name in sorted(ignored)]
+    return fields, [
+        warning("unused_part", f"an invalid {name} is read as its default", name=name)
+        for name in sorted(ignored)
+    ]

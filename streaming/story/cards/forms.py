@@ -6,6 +6,7 @@ from streaming.story.cards.books import is_lorebook, to_book
 from streaming.story.cards.documents import Json
 from streaming.story.cards.fields import DEFAULT_NOTE_DEPTH, Fields
 from streaming.story.cards.limits import bad_card
+from streaming.story.cards.warning import CardWarning, warning
 
 V1_FIELDS = ("name", "description", "personality", "scenario", "first_mes", "mes_example")
 DEFAULT_NAME = "Character"
@@ -29,21 +30,33 @@ _OLDER_NAMES = {
 _DATA_FIELDS = {*_TEXT_FIELDS, *_LIST_FIELDS, *Fields.model_fields}
 
 
-def to_v3(source: object) -> tuple[Json, list[str]]:
+def to_v3(source: object) -> tuple[Json, list[CardWarning]]:
     """Rewrite parsed data, which this takes over, as a V3 card. Also return warnings."""
     if not isinstance(source, dict):
         raise _not_a_card()
     if is_lorebook(source):
-        raise bad_card("this is a lorebook, not a character; add it to a card as a lorebook")
+        raise bad_card(
+            "this is a lorebook, not a character; add it to a card as a lorebook", "lorebook"
+        )
     data = source.pop("data") if isinstance(source.get("data"), dict) else _lift_fields(source)
     warnings = []
     with suppress(TypeError, ValueError, OverflowError):
         if (version := float(source.get("spec_version", 0))) > 3:
-            warnings.append(f"the card is version {version}, and was read as version 3")
+            warnings.append(
+                warning(
+                    "newer_version", f"the card is version {version}, and was read as version 3"
+                )
+            )
     _complete(data)
     if not str(data["name"]).strip():
         data["name"] = DEFAULT_NAME
-        warnings.append(f'the card has no name, so the character is called "{DEFAULT_NAME}"')
+        warnings.append(
+            warning(
+                "no_name",
+                f'the card has no name, so the character is called "{DEFAULT_NAME}"',
+                name=DEFAULT_NAME,
+            )
+        )
     # SillyTavern repeats these at the top level, where a stale copy would outlive an edit.
     source |= {field: data[field] for field in V1_FIELDS if field in source}
     header = {"spec": "chara_card_v3", "spec_version": "3.0", "data": data}
@@ -86,5 +99,6 @@ def _complete(data: Json) -> None:
 def _not_a_card() -> Exception:
     return bad_card(
         "this is not a character card: expected `spec` and `data`, or a name with "
-        "`description`, `first_mes`, `char_persona` or `context`"
+        "`description`, `first_mes`, `char_persona` or `context`",
+        "no_card",
     )

@@ -1,5 +1,6 @@
 """How large a card may be, and the error for one that cannot be used."""
 
+from streaming.codes import CardFault
 from streaming.errors import LongplayError
 
 MB = 2**20
@@ -13,13 +14,17 @@ MAX_VALUES = 1_000_000
 MAX_ENTRIES = 10_000
 
 
-def bad_card(message: str) -> LongplayError:
-    return LongplayError("bad_card", message)
+def bad_card(message: str, reason: CardFault = "unreadable") -> LongplayError:
+    return LongplayError("bad_card", message, reason=reason)
 
 
 def too_large(what: str, limit: int) -> LongplayError:
-    return bad_card(f"{what} is larger than the limit of {limit // MB} MB; make it smaller")
+    return bad_card(
+        f"{what} is larger than the limit of {limit // MB} MB; make it smaller", "too_large"
+    )
 
 
 def too_deep() -> LongplayError:
-    return bad_card(f"the data is nested more than {MAX_DEPTH} levels deep; flatten it")
+    return bad_card(
+        f"the data is nested more than {MAX_DEPTH} levels deep; flatten it", "too_large"
+    )

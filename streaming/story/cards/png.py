@@ -27,7 +27,8 @@ def read_png(data: bytes) -> tuple[bytes, Files]:
     if card is None:
         raise bad_card(
             "the picture holds no character card; use the original file, since editing or "
-            "re-encoding a picture removes its card"
+            "re-encoding a picture removes its card",
+            "no_card",
         )
     files: dict[str, Callable[[], bytes]] = {COVER: lambda: picture}
     for keyword, chunk in chunks.items():

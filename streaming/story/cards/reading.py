@@ -19,6 +19,7 @@ from streaming.story.cards.fields import Fields, read_fields
 from streaming.story.cards.forms import to_v3
 from streaming.story.cards.limits import MAX_FILE_BYTES, bad_card, too_large
 from streaming.story.cards.unused import unused_parts
+from streaming.story.cards.warning import warning
 
 _OTHER_PICTURES = (b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF")
 
@@ -33,7 +34,9 @@ def read_card(data: bytes) -> Card:
     elif charx.is_charx(data):
         data, files = charx.read_charx(data)
     elif data.startswith(_OTHER_PICTURES):
-        raise bad_card("the picture holds no character card; use the card's PNG, CHARX or JSON")
+        raise bad_card(
+            "the picture holds no character card; use the card's PNG, CHARX or JSON", "no_card"
+        )
     return _build(load_document(data), files)
 
 
@@ -74,12 +77,14 @@ def _build(source: object, files: Files) -> Card:
     fields, ignored = read_fields(document["data"])
     unused = [*ignored, *unused_parts(document["data"], fields)]
     if "module.risum" in files:
-        unused.append("the RisuAI module in the file is not run")
+        unused.append(
+            warning("unused_part", "the RisuAI module in the file is not run", name="module.risum")
+        )
     try:
         portrait = _portrait(fields, files)
     except LongplayError as error:  # a character can do without a face
         portrait = None
-        unused.append(error.message)
+        unused.append(warning("no_portrait", error.message))
     return Card(document, fields, files, portrait, repairs, unused)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from streaming.story.cards.assets import main_icon
 from streaming.story.cards.documents import Json
 from streaming.story.cards.fields import Fields
+from streaming.story.cards.warning import CardWarning, warning
 
 # Extensions that Longplay reads, or that say nothing about a chat with one character.
 _QUIET_EXTENSIONS = {"longplay", "depth_prompt", "world", "fav", "talkativeness", "chub"}
@@ -17,25 +18,53 @@ _UNUSED_ENTRY_OPTIONS = (
 )
 
 
-def unused_parts(data: Json, fields: Fields) -> Iterator[str]:
+def unused_parts(data: Json, fields: Fields) -> Iterator[CardWarning]:
     extensions = data["extensions"]
     if data["group_only_greetings"]:
-        yield "group_only_greetings are not offered: a chat has one character"
+        yield warning(
+            "unused_part",
+            "group_only_greetings are not offered: a chat has one character",
+            name="group_only_greetings",
+        )
     if others := len(fields.assets) - (main_icon(fields.assets) is not None):
-        yield f"assets other than the portrait are not shown ({others:,})"
+        yield warning(
+            "unused_part",
+            f"assets other than the portrait are not shown ({others:,})",
+            name="assets",
+        )
     if names := [name for name in extensions if extensions[name] and name not in _QUIET_EXTENSIONS]:
-        yield f"these extensions have no effect: {', '.join(names)}"
+        yield warning(
+            "unused_part",
+            f"these extensions have no effect: {', '.join(names)}",
+            name=", ".join(names),
+        )
     prompts = fields.extensions.longplay.get("prompts")
     if isinstance(prompts, dict) and (names := [key for key in prompts if key not in _PROMPTS]):
-        yield f"these prompts have no effect: {', '.join(names)}; use {', '.join(_PROMPTS)}"
+        yield warning(
+            "unused_part",
+            f"these prompts have no effect: {', '.join(names)}; use {', '.join(_PROMPTS)}",
+            name=", ".join(f"prompts.{name}" for name in names),
+        )
     if extensions.get("world") and not fields.character_book.entries:
-        yield f'the linked lorebook "{extensions["world"]}" is not in the card; add its file'
+        yield warning(
+            "missing_lorebook",
+            f'the linked lorebook "{extensions["world"]}" is not in the card; add its file',
+            name=str(extensions["world"]),
+        )
     if (note := fields.extensions.depth_prompt).prompt and note.depth:
-        yield f"the character's note goes beside the new message, not at depth {note.depth}"
+        yield warning(
+            "approximate_part",
+            f"the character's note goes beside the new message, not at depth {note.depth}",
+            name="depth_prompt",
+        )
     if any(
         entry.extensions.position not in (None, 0, 1) for entry in fields.character_book.entries
     ):
-        yield "lore goes in the sink or beside the new message, whatever its position or depth"
+        yield warning(
+            "approximate_part",
+            "lore goes in the sink or beside the new message, whatever its position or depth",
+            name="position",
+        )
     entries = data.get("character_book", {}).get("entries", [])
     options = [entry["extensions"] for entry in entries if entry["extensions"]]
     uses = Counter(name for each in options for name in _UNUSED_ENTRY_OPTIONS if each.get(name))
@@ -43,7 +72,9 @@ def unused_parts(data: Json, fields: Fields) -> Iterator[str]:
     own = (entry.extensions.longplay for entry in fields.character_book.entries)
     uses.update(f"longplay.{name:.40}" for each in own for name in each if name != "when")
     for name, count in uses.items():
-        yield f"the lore option {name} has no effect (entries: {count:,})"
+        yield warning(
+            "unused_part", f"the lore option {name} has no effect (entries: {count:,})", name=name
+        )
 
 
 def _filters(character_filter: object) -> bool:

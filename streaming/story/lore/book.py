@@ -13,6 +13,7 @@ from functools import cache, partial
 from streaming.memo import Memo
 from streaming.panel.schema import Panel, Status
 from streaming.story.cards.fields import Book
+from streaming.story.cards.warning import warning
 from streaming.story.cast import Cast
 from streaming.story.lore.catalogue import MAX_SCAN_CHARACTERS, Catalogue, Passage
 from streaming.story.lore.conditions import Checker
@@ -64,7 +65,13 @@ class Lorebook:
 
         self.warnings = reader.warnings | steady.warnings | rehearsal.warnings
         if longest > MAX_STRIDE:
-            self.warnings.add(f"sticky and cooldown may end early, after {MAX_STRIDE:,} messages")
+            self.warnings.add(
+                warning(
+                    "approximate_part",
+                    f"sticky and cooldown may end early, after {MAX_STRIDE:,} messages",
+                    name="sticky, cooldown",
+                )
+            )
 
     def constants(self, before_character: bool) -> list[str]:
         """The texts for the sink on one side of the character, with their macros unexpanded."""

@@ -8,6 +8,7 @@ import regex
 from streaming.panel.schema import Panel
 from streaming.story.cards.decorators import split_decorators
 from streaming.story.cards.fields import Book, BookEntry, EntryOptions
+from streaming.story.cards.warning import CardWarning, warning
 from streaming.story.lore.conditions import BadCondition, Condition, ConditionReader
 from streaming.story.lore.keys import MAX_KEY_LENGTH, Phrase
 from streaming.story.lore.patterns import BadPattern, Compiler, Pattern, split_slashed
@@ -48,7 +49,7 @@ class EntryReader:
     def __init__(self, book: Book, macros: Macros, panel: Panel) -> None:
         self._book, self._macros, self._compiler = book, macros, Compiler()
         self._conditions = ConditionReader(panel)
-        self.warnings: set[str] = set()
+        self.warnings: set[CardWarning] = set()
 
     def entries(self) -> Iterator[Entry]:
         """Yield the entries that can ever be active."""
@@ -57,13 +58,25 @@ class EntryReader:
                 continue
             decorators, content = split_decorators(source.content)
             for name in set(decorators) - {"activate", "dont_activate"}:
-                self.warnings.add(f"the lore decorator @@{name[:40]} has no effect")
+                self.warnings.add(
+                    warning(
+                        "unused_part",
+                        f"the lore decorator @@{name[:40]} has no effect",
+                        name=f"@@{name[:40]}",
+                    )
+                )
             if "dont_activate" in decorators and "activate" not in decorators:
                 continue
             try:
                 entry = self._entry(index, source, content, "activate" in decorators)
             except BadCondition as problem:
-                self.warnings.add(f"{_title(index, content)} is never active: {problem}")
+                self.warnings.add(
+                    warning(
+                        "inactive_lore",
+                        f"{_title(index, content)} is never active: {problem}",
+                        entry=index + 1,
+                    )
+                )
                 continue
             if entry.constant or entry.keys:
                 yield entry
@@ -75,8 +88,12 @@ class EntryReader:
             constant = constant or not any(key.strip() for key in source.keys)
             if options.sticky or options.cooldown:
                 self.warnings.add(
-                    f"{_title(index, content)} has a when, so its sticky and cooldown have no "
-                    "effect: the panel's earlier values are not known"
+                    warning(
+                        "unused_part",
+                        f"{_title(index, content)} has a when, so its sticky and cooldown have no "
+                        "effect: the panel's earlier values are not known",
+                        name="sticky, cooldown",
+                    )
                 )
                 options = options.model_copy(update={"sticky": 0, "cooldown": 0})
         depth = self._book.scan_depth if options.scan_depth is None else options.scan_depth
@@ -114,15 +131,25 @@ class EntryReader:
                 )
             except BadPattern as problem:
                 self.warnings.add(
-                    f"the lore key {text[:60]} {problem}, so it is read as plain text"
+                    warning(
+                        "bad_lore_key",
+                        f"the lore key {text[:60]} {problem}, so it is read as plain text",
+                        key=text,
+                    )
                 )
         options = source.extensions
         cased = source.case_sensitive if options.case_sensitive is None else options.case_sensitive
-        text = self._macros.expand(text).strip()
-        if len(text) > MAX_KEY_LENGTH:
-            self.warnings.add(f"a lore key of more than {MAX_KEY_LENGTH} characters is ignored")
+        phrase = self._macros.expand(text).strip()
+        if len(phrase) > MAX_KEY_LENGTH:
+            self.warnings.add(
+                warning(
+                    "bad_lore_key",
+                    f"a lore key of more than {MAX_KEY_LENGTH} characters is ignored",
+                    key=text,
+                )
+            )
             return None
-        return Phrase.of(text, cased, options.match_whole_words) if text else None
+        return Phrase.of(phrase, cased, options.match_whole_words) if phrase else None
 
 
 def _title(index: int, content: str) -> str:
