@@ -1,4 +1,4 @@
-"""How soon a long chat opens in the page, and how much later its replies start than a new chat's.
+"""How soon a long chat opens in the page, what a turn uploads, and how soon its reply starts.
 
 The endpoint here answers at once, so the times are those of the browser and the page's server.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Request, sync_playwright
 
 from tests.space.servers import CHROMIUM_FLAGS, Host, PageServer
 
@@ -20,9 +20,9 @@ SCHEMA = [
     {"name": "place", "label": "Place", "type": "text", "initial": "the quay"},
     {"name": "coins", "label": "Purse", "type": "int", "min": 0, "max": 500, "initial": 20},
 ]
-SETTLED = "window.longplay && !('working' in document.body.dataset)"
+SETTLED = "document.querySelector('#longplay') && !('working' in document.body.dataset)"
 # Checked on each animation frame, so the time is that of the frame which shows the text.
-SHOWN = "text => document.querySelector('#latest .assistant')?.textContent.includes(text)"
+SHOWN = "text => document.querySelector('.latest.assistant')?.textContent.includes(text)"
 NOTE_KEYS = "addEventListener('keydown', event => window.pressed = event.timeStamp, true)"
 
 
@@ -60,9 +60,23 @@ def when_shown(page: Page, text: str) -> float:
 
 
 def time_send(page: Page, text: str) -> float:
-    page.fill("#message textarea", text)
+    page.fill("#message", text)
     page.keyboard.press("Enter")
     return when_shown(page, f"You said {text}") - float(page.evaluate("window.pressed"))
+
+
+def time_turns(page: Page, name: str, repeats: int) -> list[float]:
+    """The bytes are counted in a turn of their own, as watching requests slows them."""
+    sizes: list[int] = []
+
+    def count(request: Request) -> None:
+        sizes.append(len(request.post_data_buffer or b""))
+
+    page.on("request", count)
+    time_send(page, f"{name}, counted.")
+    page.remove_listener("request", count)
+    print(f"a turn in the {name} chat uploads {sum(sizes):,} bytes")
+    return [time_send(page, f"{name} {number}.") for number in range(repeats)]
 
 
 def time_open(page: Page, url: str, text: str, *, cached: bool) -> float:
@@ -76,7 +90,7 @@ def time_open(page: Page, url: str, text: str, *, cached: bool) -> float:
 def measure(page: Page, url: str, length: int, repeats: int) -> dict[str, list[float]]:
     page.add_init_script(NOTE_KEYS)
     time_open(page, url, "Hello.", cached=False)
-    times = {"first word, new chat": [time_send(page, f"new {n}.") for n in range(repeats)]}
+    times = {"first word, new chat": time_turns(page, "new", repeats)}
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Import a chat").click()
     data, last = long_chat(length), f"[{length // 2}]"
@@ -85,13 +99,13 @@ def measure(page: Page, url: str, length: int, repeats: int) -> dict[str, list[f
     print(f"{length:,} messages, {len(data) / 1e6:.2f} MB")
     for label, cached in [("open, nothing cached", False), ("open, scripts cached", True)]:
         times[label] = [time_open(page, url, last, cached=cached) for _ in range(repeats)]
-    times["first word, long chat"] = [time_send(page, f"long {n}.") for n in range(repeats)]
+    times["first word, long chat"] = time_turns(page, "long", repeats)
     return times
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--messages", type=int, default=2000)
+    parser.add_argument("--messages", type=int, default=10_000)
     parser.add_argument("--repeats", type=int, default=7)
     arguments = parser.parse_args()
 
@@ -109,6 +123,8 @@ def main() -> None:
             server.stop()
     for label, values in sorted(times.items()):
         print(f"{label:24} median {median(values):6.0f} ms   slowest {max(values):6.0f} ms")
+    ratio = median(times["first word, long chat"]) / median(times["first word, new chat"])
+    print(f"first word, long chat over new chat: {ratio:.2f}")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,12 @@ class Usage:
     first_token_ms: float | None = None
     total_ms: float = 0.0
 
+    @property
+    def tokens_per_second(self) -> float:
+        """Over all the turn's actions, from its first token on."""
+        milliseconds = self.total_ms - (self.first_token_ms or 0)
+        return 1000 * max(self.generated_tokens - 1, 0) / max(milliseconds, 1)
+
     def then(self, later: "Usage") -> "Usage":
         """Add a later slice's work. What was reused, and how soon it spoke, is the first's."""
         return replace(
@@ -84,6 +90,13 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class CardWarning:
+    code: str
+    text: str
+    values: dict[str, int | str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Persona:
     name: str
     greetings: tuple[str, ...] = ()
@@ -91,6 +104,7 @@ class Persona:
     card: dict[str, Any] = field(default_factory=dict)
     portrait: str | None = None
     warnings: tuple[str, ...] = ()
+    warning_details: tuple[CardWarning, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,24 +2,30 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncGenerator
 from dataclasses import asdict, replace
-from typing import Any, get_args
+from typing import Any
 
-from page.calls import BlindVerb, Call, PageState
+from page import controller
+from page.calls import Call, Command, PageState
 from page.chat import load_chat, make_patch
 from page.config import Config
-from page.controller import Controller
+from page.copies import Copies, Copy
 from page.endpoint import Endpoint
+from page.job import Job
 from page.limits import RateLimit
 from page.notices import PageError
+from page.telling import tell_notice, tell_wait
 from page.views import Renderer
 from page.wording import Words
 
 FRAME_SECONDS = 0.05
 
-# New values by output: a region's HTML, a form field's value, and "report", for the page's script.
 Frame = dict[str, Any]
+
+
+class CopyMissing(Exception):
+    """The browser must call again, with the whole chat."""
 
 
 class Bridge:
@@ -27,82 +33,108 @@ class Bridge:
         self._config = config
         self._endpoint = endpoint
         self._rate = RateLimit(config.visitor_rate, config.total_rate)
-        self._running: dict[str, asyncio.Task[bool]] = {}  # by tab
+        self._copies = Copies()
+        self._running: dict[str, asyncio.Task[bool]] = {}  # by call
 
-    async def frames(
-        self, call: Call, form: Mapping[str, Any], words: Words, *, tab: str, visitor: str
-    ) -> AsyncIterator[Frame]:
+    def frames(self, call: Call, words: Words, visitor: str) -> AsyncGenerator[Frame, None]:
+        """Raises CopyMissing at once, before any frame."""
+        copy = self._copies.find(call.copy) if call.copy else None
+        if call.copy and copy is None:
+            raise CopyMissing
+        return self._frames(call, copy, words, visitor)
+
+    def stop(self, call_id: str) -> bool:
+        """Whether that call was running."""
+        task = self._running.get(call_id)
+        return task is not None and task.cancel()
+
+    async def _frames(
+        self, call: Call, copy: Copy | None, words: Words, visitor: str
+    ) -> AsyncGenerator[Frame, None]:
         """The command runs as a task of its own: it can be stopped, and drawing never slows it."""
-        state = PageState(shown=call.shown, note=str(form.get("note") or ""))
+        state = PageState(shown=call.shown)
         try:
-            state.chat = load_chat(call.chat) if call.chat else None
+            if call.chat:
+                copy = Copy(await asyncio.to_thread(load_chat, call.chat), len(call.chat))
         except PageError as error:
             state.notice = error.notice
-        frames = _FrameBuilder(call, replace(state), words)
-        if state.notice:
-            yield frames.build(state, done=True)
+            yield _Framer(call, None, words, self._config).last(state, completed=False)
             return
-        controller = Controller(self._config, self._endpoint, self._rate, visitor, state)
-        self.stop(tab)
-        task = self._running[tab] = asyncio.create_task(_perform(controller, call, form))
+        state.chat = copy.chat if copy else None
+        framer = _Framer(call, copy, words, self._config)
+        job = Job(self._config, self._endpoint, self._rate, visitor, state)
+        task = self._running[call.id] = asyncio.create_task(_perform(job, call.command))
         try:
             while not (await asyncio.wait([task], timeout=FRAME_SECONDS))[0]:
-                if state != frames.last:
-                    yield frames.build(state, done=False)
-            completed = not task.cancelled() and task.result()
-            final = replace(state, busy=False, waking=None)
-            yield frames.build(final, done=True, completed=completed)
+                if frame := framer.next(state):
+                    yield frame
         finally:
-            task.cancel()  # the visitor has left, so the owner stops paying
-            if self._running.get(tab) is task:
-                del self._running[tab]
-
-    def stop(self, tab: str) -> None:
-        if task := self._running.get(tab):
-            task.cancel()
+            task.cancel()  # the visitor may have left, and then the owner stops paying
+            self._running.pop(call.id, None)
+        frame = framer.last(state, completed=not task.cancelled() and task.result())
+        after = framer.copy(state)
+        yield frame | {"copy": after and self._copies.keep(after, call.copy)}
 
 
-async def _perform(controller: Controller, call: Call, form: Mapping[str, Any]) -> bool:
+async def _perform(job: Job, command: Command) -> bool:
     try:
-        if call.stale and call.command.do not in get_args(BlindVerb):
-            raise PageError("stale")
-        await controller.run(call.command, form)
+        await controller.run(job, command)
     except PageError as error:
-        controller.state.notice = error.notice
+        job.state.notice = error.notice
         return False
+    job.state.kept = True
     return True
 
 
-class _FrameBuilder:
-    def __init__(self, call: Call, start: PageState, words: Words) -> None:
-        self.last = start
-        self._call = call
-        self._stored = start.chat
-        self._renderer = Renderer(words, call.shelf)
-        # The form is the visitor's to type in, and is filled only when it may be out of date.
-        outdated = call.stale or call.command.do in ("open", "introduce")
-        self._form_of = None if outdated else start.chat
+class _Framer:
+    """Each frame holds what has changed since the one before."""
 
-    def build(self, state: PageState, *, done: bool, completed: bool = False) -> Frame:
-        chat = state.chat
-        frame: Frame = dict(self._renderer.changes(state))
-        if chat and (self._form_of is None or self._form_of.id != chat.id):
-            self._form_of = chat
-            frame |= asdict(chat.profile)
-        if state.note != self.last.note:
-            frame["note"] = state.note
-        self.last = replace(state)
-        # Each report stands alone, as Gradio may show the script only the last of a burst. It is a
-        # string because Gradio searches dictionaries for files to serve.
-        report = {
-            "number": self._call.number,
-            "done": done,
-            "completed": completed,  # neither stopped nor refused
-            "busy": state.busy,
-            "id": chat and chat.id,
-            "patch": chat and make_patch(self._stored, chat),
-            "shown": state.shown,
-            "draft": state.draft,
-            "download": state.download and asdict(state.download),
+    def __init__(self, call: Call, start: Copy | None, words: Words, config: Config) -> None:
+        self._start = start
+        self._words = words
+        self._renderer = Renderer(words, config, call.drawn, call.editing)
+        self._stored = start.chat if start else None
+        self._told: tuple[PageState, object] | None = None
+
+    def next(self, state: PageState) -> Frame | None:
+        wait = tell_wait(state, self._words)
+        if self._told == (state, wait):
+            return None
+        self._told = replace(state), wait
+        return self._frame(state) | {"wait": wait}
+
+    def last(self, state: PageState, *, completed: bool) -> Frame:
+        results = {
+            "returned": state.returned,
+            "withdrawn": state.withdrawn,
+            "download": state.download,
         }
-        return frame | {"report": json.dumps(report, ensure_ascii=False)}
+        return {
+            **self._frame(state),
+            **{name: asdict(result) for name, result in results.items() if result},
+            "done": True,
+            "completed": completed,  # neither stopped nor refused
+            "notice": state.notice and tell_notice(state.notice, self._words),
+        }
+
+    def copy(self, state: PageState) -> Copy | None:
+        """Its size is estimated from what was added, as measuring it would read the whole chat."""
+        chat, start = state.chat, self._start
+        if chat is None:
+            return None
+        if start and start.chat.id != chat.id:
+            start = None
+        patch = make_patch(start.chat if start else None, chat)
+        return Copy(chat, (start.chars if start else 0) + len(json.dumps(patch)))
+
+    def _frame(self, state: PageState) -> Frame:
+        chat = state.chat
+        patch = chat and make_patch(self._stored, chat)
+        self._stored = chat
+        return {
+            "id": chat and chat.id,
+            "patch": patch,
+            "kept": state.kept,
+            "shown": state.shown,
+            **self._renderer.draw(chat, state.shown),
+        }

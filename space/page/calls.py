@@ -1,21 +1,30 @@
 """What the browser sends with each command, and the state that the command changes."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from page.chat import Chat, Message
+from page.chat import Chat
 from page.notices import Notice
 
 FIRST_SHOWN = 40
 
-# These need no knowledge of the chat, so a tab that has fallen behind may give them.
-BlindVerb = Literal["open", "earlier", "send", "rename", "export", "new", "house", "card", "import"]
 Verb = Literal[
-    BlindVerb,
+    "open",
+    "new",
+    "house",
+    "card",
+    "import",
+    "export",
+    "earlier",
+    "configure",
+    "recast",
+    "send",
     "retry",
     "continue",
+    "inspect",
     "swipe",
     "edit",
     "delete",
@@ -24,43 +33,37 @@ Verb = Literal[
     "set",
     "lock",
     "take_back",
-    "configure",
-    "introduce",
 ]
 
 
 @dataclass(frozen=True)
 class Command:
+    """It names what it acts on and the result it wants, as the chat may change while it waits."""
+
     do: Verb
-    at: Annotated[int, Field(ge=0)] = 0  # a message's index
+    at: str = ""  # a message's id
+    version: int = 0  # of that message
+    change: int = 0  # its number among that version's changes
     step: int = 0
-    change: int = 0  # its number among that message's changes
-    name: str = ""  # of a status field or a file
+    on: bool = True  # whether a value is to be locked, or a change taken back
+    name: str = ""  # of a status field, a file or a character
     item: str = ""  # of a list, which `text` replaces; none to add one
     text: str = ""
     narration: str = ""
+    note: str = ""
+    settings: dict[str, str | bool] = field(default_factory=dict)  # the title, and the profile's
     file: str | None = None  # base64; None for a file too large to send
-    messages: tuple[Message, ...] = ()
-
-
-@dataclass(frozen=True)
-class Summary:
-    """One line of the list of chats."""
-
-    id: str
-    title: str
-    name: str
-    length: int
 
 
 @dataclass(frozen=True)
 class Call:
-    number: int
+    id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]  # random, and needed to stop it
     command: Command
-    chat: str | None = None  # the newest stored copy, as JSON
-    stale: bool = False  # whether the tab was showing an older copy
-    shelf: tuple[Summary, ...] = ()
+    copy: str | None = None  # the key of the server's copy of the stored chat
+    chat: str | None = None  # the stored chat as JSON, when the server has no copy
     shown: Annotated[int, Field(ge=1)] = FIRST_SHOWN
+    editing: tuple[str, ...] = ()  # the messages with an open editor, which must stay drawn
+    drawn: frozenset[str] = frozenset()  # the digests of the parts on screen
 
 
 @dataclass(frozen=True)
@@ -69,15 +72,33 @@ class Download:
     text: str
 
 
+@dataclass(frozen=True)
+class Draft:
+    """The contents of the message box and the note box."""
+
+    message: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Wait:
+    """What the endpoint is being waited for."""
+
+    label: str
+    actions: tuple[str, ...] = ()  # those still to come after the reply
+    since: float = field(default_factory=time.monotonic)
+
+
 @dataclass
 class PageState:
     """A command changes this as it goes, and the page is redrawn from it."""
 
     chat: Chat | None = None
     shown: int = FIRST_SHOWN  # only the newest messages are drawn
+    kept: bool = False  # the chat holds what the command carried, so its drafts can go
+    wait: Wait | None = None
+    delay: Wait | None = None  # why the endpoint has not begun: it is waking, or busy
     notice: Notice | None = None
-    busy: bool = False  # waiting for the endpoint, which the visitor may stop
-    waking: int | None = None  # seconds so far
-    draft: str = ""  # text to hand back to the message box
-    note: str = ""  # the box for this turn's note
+    returned: Draft | None = None  # to put in the boxes
+    withdrawn: Draft | None = None  # to take out of them again
     download: Download | None = None

@@ -57,18 +57,20 @@ def shown_changes(version: Version, fields: Sequence[Field]) -> Iterator[tuple[i
             yield number, field, change
 
 
-def take_back(chat: Chat, index: int, number: int) -> Chat:
-    """Undo one change of the message at `index`, or make it again if it has been undone."""
-    message = chat.message(index)
+def take_back(chat: Chat, index: int, number: int, name: str, undone: bool) -> Chat:
+    """Undo one change to the field `name` by the message at `index`, or make it again."""
+    message = chat.messages[index]
     version = message.version
     shown = {n: (field, c) for n, field, c in shown_changes(version, chat.character.fields)}
-    if number not in shown:
+    if number not in shown or shown[number][0].name != name:
         raise PageError("stale")
     field, change = shown[number]
+    if change.undone == undone:
+        return chat
     origin = field.origin(change, chat.recorded(index).get(field.name))
     old, new = (origin, change.after) if change.undone else (change.after, origin)
     changes = list(version.changes)
-    changes[number] = replace(change, undone=not change.undone)
+    changes[number] = replace(change, undone=undone)
     corrected = replace(_follow(version, field, old, new, ()), changes=tuple(changes))
     after = _spread(chat, chat.with_message(index, message.rewritten(corrected)), index, field)
     # A lock guards a value from the model, not from the visitor.

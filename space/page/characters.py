@@ -3,6 +3,7 @@
 import base64
 import io
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +13,7 @@ from page.answers import Description
 from page.chat import Character, Chat, Message, Profile, Version
 
 PORTRAIT_PIXELS = 192
+RESPELT_RATIO = 0.8
 
 
 def cast(card: dict[str, Any] | None, profile: Profile) -> dict[str, Any]:
@@ -34,6 +36,30 @@ def read_character(description: Description, *, own: bool) -> Character:
     )
 
 
+def redescribed(old: Character, description: Description) -> Character:
+    character = read_character(description, own=False)
+    if old.card:  # its picture was the PNG around it, which is not sent again
+        return replace(character, card=old.card, portrait=old.portrait)
+    return character
+
+
+def is_same(old: Character, new: Character) -> bool:
+    """A mended card keeps its name, or respells it and keeps a greeting. Cards carry no id."""
+    if old.card or old.name.casefold() == new.name.casefold():
+        return True
+    respelt = SequenceMatcher(None, old.name, new.name).ratio() >= RESPELT_RATIO
+    return respelt and any(g.replace(old.name, new.name) in new.greetings for g in old.greetings)
+
+
+def hand_over(chat: Chat, character: Character) -> Chat:
+    """Let another character carry on. The lines so far keep the name of who said them."""
+    messages = (
+        replace(m, speaker=m.speaker or chat.character.name) if m.role == "assistant" else m
+        for m in chat.messages
+    )
+    return replace(chat, character=character, messages=tuple(messages), insight=None)
+
+
 def start_chat(character: Character, profile: Profile) -> Chat:
     return Chat(character, profile=replace(profile, facts=""), messages=_greeting(character))
 
@@ -48,17 +74,17 @@ def recast(chat: Chat, character: Character) -> Chat:
         pairs = zip(first.versions, character.greetings, strict=True)
         versions = tuple(replace(version, text=text) for version, text in pairs)
         chat = chat.with_message(0, replace(first, versions=versions))
-    return replace(chat, character=character)
+    return chat if character == chat.character else replace(chat, character=character)
 
 
 def _greeting(character: Character) -> tuple[Message, ...]:
     versions = tuple(Version(text) for text in character.greetings)
-    return (Message("assistant", versions),) if versions else ()
+    return (Message("assistant", versions, id="0"),) if versions else ()
 
 
 @lru_cache(maxsize=8)
 def _shrink(data_url: str) -> str:
-    """A portrait travels with every command, so it is made a few kilobytes. Faces sit high."""
+    """A portrait is stored with every chat, so it is made a few kilobytes. Faces sit high."""
     try:
         image = Image.open(io.BytesIO(base64.b64decode(data_url.partition(",")[2])))
         square = ImageOps.fit(image.convert("RGBA"), (PORTRAIT_PIXELS,) * 2, centering=(0.5, 0.2))

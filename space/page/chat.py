@@ -2,7 +2,10 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cached_property
+from itertools import compress, count
+from operator import is_not
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -14,6 +17,7 @@ from page.panel import Change, Status
 
 FORMAT = 1
 Role = Literal["user", "assistant", "narrator"]
+Ending = Literal["", "length", "interrupted"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Version:
     note: str = ""
     changes: tuple[Change, ...] = ()
     by_hand: Status = field(default_factory=dict)  # over `status`, so that it outlasts a new one
+    ending: Ending = ""  # why the text may be unfinished
 
     @property
     def is_corrected(self) -> bool:
@@ -41,6 +46,7 @@ class Message:
     hidden: bool = False  # shown, but kept from the character
     speaker: str = ""  # an imported name that is neither the user's nor the character's
     date: str = ""
+    id: Annotated[str, Field(pattern=r"^[0-9a-f]{0,32}$")] = ""  # see `with_ids`
 
     def __post_init__(self) -> None:
         if not 0 <= self.chosen < len(self.versions):
@@ -50,9 +56,9 @@ class Message:
     def version(self) -> Version:
         return self.versions[self.chosen]
 
-    @property
+    @cached_property
     def lines(self) -> list[dict[str, str]]:
-        """What the endpoint is sent of it."""
+        """What the endpoint is sent of it, with every turn."""
         if self.hidden:
             return []
         lines = [(self.role, self.version.text), ("narrator", self.version.narration)]
@@ -61,6 +67,15 @@ class Message:
     def rewritten(self, version: Version) -> "Message":
         before, after = self.versions[: self.chosen], self.versions[self.chosen + 1 :]
         return replace(self, versions=(*before, version, *after))
+
+
+@dataclass(frozen=True)
+class Removal:
+    """What one Delete or Undo took out, for Restore."""
+
+    messages: Annotated[tuple[Message, ...], Field(min_length=1)]
+    index: Annotated[int, Field(ge=0)]  # still right when its turn comes, as the newest goes first
+    is_turn: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,7 +118,9 @@ class Chat:
     format: int = FORMAT
     title: str = ""
     profile: Profile = Profile()
+    usual_profile: Profile | None = None  # the visitor's own, if `profile` came from a file
     locked: Status = field(default_factory=dict)
+    removed: tuple[Removal, ...] = ()  # oldest first
     insight: Insight | None = None
     messages: tuple[Message, ...] = ()
 
@@ -125,11 +142,12 @@ class Chat:
                 break
         return fit_status(self.character.fields, values)
 
-    def message(self, index: int) -> Message:
-        """The message that a command points at, which another tab may have removed."""
-        if not 0 <= index < len(self.messages):
-            raise PageError("stale")
-        return self.messages[index]
+    def find(self, message_id: str) -> int:
+        """The index of the message that a command points at, which may have gone since."""
+        for index in reversed(range(len(self.messages))):
+            if self.messages[index].id == message_id:
+                return index
+        raise PageError("stale")
 
     def with_message(self, index: int, message: Message) -> "Chat":
         """Replace the message at `index`, or add one if `index` is the length."""
@@ -152,20 +170,32 @@ def load_chat(stored: str) -> Chat:
     try:
         if _STAMP.validate_json(stored).format > FORMAT:
             raise PageError("newer_chat")
-        return _CHAT.validate_json(stored)
+        return with_ids(_CHAT.validate_json(stored))
     except ValidationError:
         raise PageError("damaged_chat") from None
 
 
-def load_profile(form: Mapping[str, object]) -> Profile:
-    try:
-        return _PROFILE.validate_python(form)
-    except ValidationError:
-        raise PageError("bad_setting") from None
+def with_ids(chat: Chat) -> Chat:
+    """A message with no id is known by its index. A patch that moves it stores that id with it."""
+    messages = (m if m.id else replace(m, id=str(i)) for i, m in enumerate(chat.messages))
+    return replace(chat, messages=tuple(messages))
 
 
-def dump_messages(messages: tuple[Message, ...]) -> Any:
-    return _MESSAGES.dump_python(messages, mode="json", exclude_defaults=True)
+def with_settings(chat: Chat, settings: Mapping[str, str | bool]) -> Chat:
+    """Apply the boxes that the visitor changed: the title, and any of the profile's."""
+
+    def changed(profile: Profile) -> Profile:
+        try:
+            return _PROFILE.validate_python({**asdict(profile), **settings})
+        except ValidationError:
+            raise PageError("bad_setting") from None
+
+    return replace(
+        chat,
+        title=" ".join(str(settings.get("title", chat.title)).split()),
+        profile=changed(chat.profile),
+        usual_profile=chat.usual_profile and changed(chat.usual_profile),
+    )
 
 
 def make_patch(old: Chat | None, new: Chat) -> dict[str, Any] | None:
@@ -180,6 +210,7 @@ def make_patch(old: Chat | None, new: Chat) -> dict[str, Any] | None:
     if old is not None and old.id == new.id:
         names = {name for name in names if getattr(old, name) != getattr(new, name)}
         shared = min(len(old.messages), len(new.messages))
-        keep = next((i for i in range(shared) if old.messages[i] is not new.messages[i]), shared)
+        keep = next(compress(count(), map(is_not, old.messages, new.messages)), shared)
     changed = _CHAT.dump_python(new, mode="json", include=names)
-    return {"set": changed, "keep": keep, "add": dump_messages(new.messages[keep:])}
+    added = _MESSAGES.dump_python(new.messages[keep:], mode="json", exclude_defaults=True)
+    return {"set": changed, "keep": keep, "add": added}

@@ -1,31 +1,32 @@
 """The endpoint's client: it waits for a host to wake, and streams by slices or by events."""
 
 import asyncio
-import re
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import httpx
 from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import to_json
 
-from page.answers import Answer, Description, Token
+from page.answers import Answer, Description, Details, Token
 from page.notices import PageError
+from page.refusals import Refusal, read_refusal
 
 SLICE_SECONDS = 0.5
-WAKE_SECONDS = 600.0
-RETRY_SECONDS = 1.0
-_WAKING = (502, 503)
-_BY_STATUS = {401: "token_refused", 403: "token_refused", 413: "too_large", 429: "busy"}
-_BY_CODE = {"message_too_long": "does_not_fit", "bad_card": "bad_card", "busy": "busy"}
+DESCRIBE_SECONDS = 20.0
+TURN_SECONDS = 300.0  # of silence: a CPU can take minutes to read a long prompt
+FIRST_PAUSE_SECONDS = 0.5
+LONGEST_PAUSE_SECONDS = 10.0
+PATIENCE_SECONDS = {"loading": 600.0, "busy": 30.0}  # the refusals that pass by themselves
 
 
 @dataclass(frozen=True)
 class Caller:
     session: str  # the chat's random id, a hint that lets a router keep it on one replica
-    on_wait: Callable[[int | None], None]  # seconds spent on a waking host; None once it is awake
+    on_delay: Callable[[str | None], None]  # the label of why it must wait; None once that is over
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class _Event:
     generated_text: str | None = None
     error: object = None
     detail: object = None
+    values: dict[str, Any] = field(default_factory=dict)
 
 
 _EVENT = TypeAdapter(_Event)
@@ -51,14 +53,14 @@ class Endpoint:
         self._url = url
         self._token = token
         self._client = httpx.AsyncClient(
-            headers={"Authorization": f"Bearer {token}"} if token else {},
-            timeout=httpx.Timeout(300, connect=15),
-            transport=transport,
+            headers={"Authorization": f"Bearer {token}"} if token else {}, transport=transport
         )
 
     async def describe(self, inputs: Mapping[str, Any], caller: Caller) -> Description:
-        async with self._post({"inputs": {**inputs, "actions": ["describe"]}}, caller) as response:
-            return _DESCRIPTIONS.validate_json(await response.aread())[0]
+        body = {"inputs": {**inputs, "actions": ["describe"]}}
+        with _worded(DESCRIBE_SECONDS):
+            async with self._post(body, caller, DESCRIBE_SECONDS) as response:
+                return _DESCRIPTIONS.validate_json(await response.aread())[0]
 
     async def slices(
         self, inputs: Mapping[str, Any], parameters: Mapping[str, Any], caller: Caller
@@ -67,8 +69,9 @@ class Endpoint:
         body = {"inputs": inputs, "parameters": {**parameters, "max_seconds": SLICE_SECONDS}}
         answer = None
         while answer is None or answer.finish_reason == "paused":
-            async with self._post(body, caller) as response:
-                piece = _ANSWERS.validate_json(await response.aread())[0]
+            with _worded(TURN_SECONDS):
+                async with self._post(body, caller, TURN_SECONDS) as response:
+                    piece = _ANSWERS.validate_json(await response.aread())[0]
             answer = answer.then(piece) if answer else piece
             body["inputs"] = {**inputs, "resume": piece.resume}
             yield answer
@@ -76,66 +79,88 @@ class Endpoint:
     async def events(
         self, inputs: Mapping[str, Any], parameters: Mapping[str, Any], caller: Caller
     ) -> AsyncIterator[Answer]:
-        """The answer so far, after each server-sent event."""
+        """The answer so far, after each server-sent event; by slices, if those are refused."""
         body = {"inputs": inputs, "parameters": parameters, "stream": True}
-        text = ""
-        async with self._post(body, caller) as response:
-            async for data in _event_data(response):
-                event = _EVENT.validate_json(data)
-                if event.error is not None:
-                    raise self._refusal(response.status_code, event)
-                if event.generated_text is not None:
-                    yield _ANSWER.validate_json(data)
-                    return
-                if event.token and not event.token.special:
-                    text += event.token.text
-                    yield Answer(text, "paused")
+        with _worded(TURN_SECONDS):
+            try:
+                async with self._post(body, caller, TURN_SECONDS) as response:
+                    async for answer in self._read_events(response):
+                        yield answer
+                return
+            except Refusal as refusal:
+                if refusal.code != "stream_unsupported":
+                    raise
+        async for answer in self.slices(inputs, parameters, caller):
+            yield answer
+
+    async def _read_events(self, response: httpx.Response) -> AsyncIterator[Answer]:
+        text, tokens = "", tuple[Token, ...]()
+        async for data in _event_data(response):
+            event = _EVENT.validate_json(data)
+            if event.error is not None:
+                raise self._refusal(response.status_code, event)
+            if event.generated_text is not None:
+                yield _ANSWER.validate_json(data)
+                return
+            if event.token and not event.token.special:
+                text, tokens = text + event.token.text, (*tokens, event.token)
+                yield Answer(text, "paused", details=Details(tokens))
         raise PageError("cut_off")
 
     @asynccontextmanager
-    async def _post(self, body: object, caller: Caller) -> AsyncIterator[httpx.Response]:
-        # The errors' own texts are dropped: they may hold the address, which is the owner's.
+    async def _post(
+        self, body: object, caller: Caller, seconds: float
+    ) -> AsyncIterator[httpx.Response]:
+        request = self._client.build_request(
+            "POST",
+            self._url,
+            content=to_json(body),  # several times as fast as `json`, which a long chat shows
+            headers={"Content-Type": "application/json", "X-Session-Id": caller.session},
+            timeout=httpx.Timeout(seconds, connect=15),
+        )
+        response = await self._send_patiently(request, caller)
         try:
-            response = await self._wake(body, caller)
-            try:
-                if not response.is_success:
-                    raise self._refusal(response.status_code, _read_refusal(await response.aread()))
-                yield response
-            finally:
-                await response.aclose()
-        except (httpx.ConnectError, httpx.ConnectTimeout):
-            raise PageError("unreachable") from None
-        except httpx.HTTPError:
-            raise PageError("cut_off") from None
-        except ValidationError:
-            raise PageError("not_longplay") from None
-
-    async def _wake(self, body: object, caller: Caller) -> httpx.Response:
-        headers = {"X-Session-Id": caller.session}
-        request = self._client.build_request("POST", self._url, json=body, headers=headers)
-        started = time.monotonic()
-        while (response := await self._client.send(request, stream=True)).status_code in _WAKING:
+            yield response
+        finally:
             await response.aclose()
-            waited = time.monotonic() - started
-            if waited > WAKE_SECONDS:
-                raise PageError("never_woke", minutes=round(WAKE_SECONDS / 60))
-            caller.on_wait(int(waited))
-            await asyncio.sleep(RETRY_SECONDS)
-        caller.on_wait(None)
+
+    async def _send_patiently(self, request: httpx.Request, caller: Caller) -> httpx.Response:
+        started, pause = time.monotonic(), FIRST_PAUSE_SECONDS
+        while not (response := await self._client.send(request, stream=True)).is_success:
+            refusal = self._refusal(response.status_code, _read_body(await response.aread()))
+            if time.monotonic() - started >= PATIENCE_SECONDS.get(refusal.code, 0):
+                raise refusal
+            caller.on_delay(f"wait.{refusal.code}")
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+        caller.on_delay(None)
         return response
 
-    def _refusal(self, status: int, body: _Event) -> PageError:
-        if status in _BY_STATUS:
-            return PageError(_BY_STATUS[status])
+    def _refusal(self, status: int, body: _Event) -> Refusal:
         said = str(body.error or body.detail or f"HTTP {status}")
         if self._token:
             said = said.replace(self._token, "…")
-        coded = re.fullmatch(r"([a-z_]+): (.+)", said, re.DOTALL)
-        code, cause = coded.groups() if coded else ("", said)
-        return PageError(_BY_CODE.get(code, "endpoint_failed"), cause[:600])
+        return read_refusal(status, said, body.values)
 
 
-def _read_refusal(body: bytes) -> _Event:
+@contextmanager
+def _worded(seconds: float) -> Iterator[None]:
+    # The errors' own texts are dropped: they may hold the address, which is the owner's.
+    try:
+        yield
+    except Refusal as refusal:
+        raise refusal.worded() from None
+    except (httpx.ConnectError, httpx.ConnectTimeout):
+        raise PageError("unreachable") from None
+    except httpx.TimeoutException:
+        raise PageError("timed_out", seconds=round(seconds)) from None
+    except httpx.HTTPError:
+        raise PageError("cut_off") from None
+    except ValidationError:
+        raise PageError("not_longplay") from None
+
+
+def _read_body(body: bytes) -> _Event:
     try:
         return _EVENT.validate_json(body)
     except ValidationError:  # a proxy's error page

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from page.answers import Answer, Note, Usage
 
@@ -11,27 +11,30 @@ _NOTE_KINDS = {"context", "instruction", "lore", "recall", "status"}
 
 @dataclass(frozen=True)
 class Insight:
-    window: int
-    sizes: dict[str, int]  # tokens of "sink", "turns" and "notes"
-    notes: tuple[Note, ...]
-    usage: Usage
-    tokens: tuple[tuple[str, float], ...]  # the reply's pieces, each with its probability
+    """An interrupted turn has no `usage`, and no `sizes` until the endpoint is asked for them."""
 
-    @property
-    def tokens_per_second(self) -> float:
-        """Over all the turn's actions, from its first token on."""
-        milliseconds = self.usage.total_ms - (self.usage.first_token_ms or 0)
-        return 1000 * max(self.usage.generated_tokens - 1, 0) / max(milliseconds, 1)
+    window: int
+    sizes: dict[str, int] = field(default_factory=dict)  # tokens of "sink", "turns" and "notes"
+    notes: tuple[Note, ...] = ()
+    usage: Usage | None = None
+    tokens: tuple[tuple[str, float], ...] = ()  # the reply's pieces, each with its probability
 
 
 def take_insight(answer: Answer, window: int) -> Insight:
-    sizes = Counter(sink=0, turns=0, notes=0)
-    for span in answer.spans:
-        part = "sink" if span.kind == "sink" else "notes" if span.kind in _NOTE_KINDS else "turns"
-        sizes[part] += span.tokens
     tokens = tuple(
         (token.text, round(math.exp(token.logprob), 3))
         for token in answer.details.tokens
         if token.text and token.logprob is not None and not token.special
     )
-    return Insight(window, dict(sizes), answer.notes, answer.usage, tokens)
+    if answer.finish_reason == "paused":
+        return Insight(window, notes=answer.notes, tokens=tokens)
+    return with_view(Insight(window, usage=answer.usage, tokens=tokens), answer)
+
+
+def with_view(insight: Insight, answer: Answer) -> Insight:
+    """Add the results of the action `inspect`."""
+    sizes = Counter(sink=0, turns=0, notes=0)
+    for span in answer.spans:
+        part = "sink" if span.kind == "sink" else "notes" if span.kind in _NOTE_KINDS else "turns"
+        sizes[part] += span.tokens
+    return replace(insight, sizes=dict(sizes), notes=insight.notes or answer.notes)

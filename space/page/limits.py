@@ -11,11 +11,12 @@ from page.notices import PageError
 MAX_FILE_BYTES = 16 * 2**20
 MAX_CALL_BYTES = 64 * 2**20  # the open chat and a file in base64
 MAX_NAME_CHARS = 80
+MAX_REMOVALS = 50
 
 
-def check_length(text: str, most: int) -> None:
+def check_length(text: str, most: int, box: str) -> None:
     if len(text) > most:
-        raise PageError("too_long", length=len(text), most=most)
+        raise PageError(f"too_long.{box}", length=len(text), most=most)
 
 
 class RateLimit:

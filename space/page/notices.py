@@ -8,14 +8,25 @@ from dataclasses import dataclass, field
 class Notice:
     label: str
     values: Mapping[str, object] = field(default_factory=dict)
-    detail: str = ""
+    detail: str = ""  # in English, for whoever can mend the cause
     is_error: bool = False
-    offer: Mapping[str, object] | None = None  # a command, shown as a button
+    items: tuple["Notice", ...] = ()
+    offers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # a label's command
 
 
 class PageError(Exception):
     """A command cannot be carried out, for a reason that the visitor should read."""
 
-    def __init__(self, label: str, detail: str = "", **values: object) -> None:
+    def __init__(self, label: str, detail: str = "", /, **values: object) -> None:
         super().__init__(label)
         self.notice = Notice(label, values, detail, is_error=True)
+
+
+class Question(PageError):
+    """A command cannot be carried out until the visitor has chosen among `offers`."""
+
+    def __init__(
+        self, label: str, offers: Mapping[str, Mapping[str, str]], /, **values: object
+    ) -> None:
+        super().__init__(label)
+        self.notice = Notice(label, values, offers=offers)

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
-from page.chat import FORMAT, Character, Chat, Message, Profile, Role, Version
+from page.chat import FORMAT, Character, Chat, Ending, Message, Profile, Role, Version
 from page.notices import PageError
 from page.panel import Change, Status
 
@@ -32,6 +32,7 @@ class _Ours:
     note: str = ""
     changes: tuple[Change, ...] = ()
     by_hand: Status = field(default_factory=dict)
+    ending: Ending = ""
     voice_over: bool = False  # this line is the narration of the line before
 
 
@@ -70,13 +71,14 @@ class _Settings:
 
 @dataclass(frozen=True)
 class _Metadata:
-    longplay: _Settings = field(default_factory=_Settings)
+    longplay: _Settings | None = None
 
 
 @dataclass(frozen=True)
 class _Header:
     mes: object = None  # a file that lost its header starts with a message
     user_name: str | None = None
+    character_name: str | None = None
     chat_metadata: _Metadata | None = None
 
 
@@ -89,8 +91,7 @@ _SETTINGS = TypeAdapter(_Settings)
 
 def write_jsonl(chat: Chat) -> str:
     user = chat.profile.name or DEFAULT_USER
-    own = chat.character if chat.character.card else None
-    settings = _Settings(FORMAT, chat.title, chat.profile, chat.locked, own)
+    settings = _Settings(FORMAT, chat.title, chat.profile, chat.locked, chat.character)
     header = {
         "user_name": user,
         "character_name": chat.character.name,
@@ -134,34 +135,58 @@ def _write_ours(version: Version) -> dict[str, Any]:
     return {"longplay": written} if written else {}
 
 
-def read_jsonl(data: bytes, title: str, character: Character, profile: Profile) -> Chat:
-    """A new chat. `title`, `character` and `profile` stand in for what the file does not say."""
+@dataclass(frozen=True)
+class ChatFile:
+    """A file that has been read. It may not say who its character or its user is."""
+
+    _lines: list[_Line]
+    _settings: _Settings
+    house_name: str | None  # in a download of an earlier release, of the page's own character
+
+    @property
+    def character(self) -> Character | None:
+        return self._settings.character
+
+    def profile(self, usual: Profile) -> Profile:
+        names = (line.name for line in reversed(self._lines) if line.is_user and line.name)
+        return self._settings.profile or replace(usual, name=next(names, usual.name), facts="")
+
+    def chat(self, title: str, character: Character, profile: Profile) -> Chat:
+        """A new chat, called `title` unless the file names it."""
+        user = profile.name or DEFAULT_USER
+        names = {"user": user, "assistant": character.name, "narrator": "Narrator"}
+        messages: list[Message] = []
+        for line in self._lines:
+            if messages and line.extra and line.extra.longplay.voice_over:
+                last = messages[-1]
+                messages[-1] = last.rewritten(replace(last.version, narration=line.mes))
+            else:
+                messages.append(_read_message(line, names))
+        return Chat(
+            character,
+            title=self._settings.title or title,
+            profile=profile,
+            locked=self._settings.locked,
+            messages=tuple(messages),
+        )
+
+
+def is_chat_file(data: bytes) -> bool:
+    """Whether its first line is a chat's header or message, even in an encoding that is refused."""
+    try:
+        text = data.decode(json.detect_encoding(data), "replace")
+        first = json.loads(text.lstrip().partition("\n")[0])
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(first, dict) and not {"mes", "user_name", "chat_metadata"}.isdisjoint(first)
+
+
+def read_jsonl(data: bytes) -> ChatFile:
     header, lines = _read_lines(data)
-    settings = (header.chat_metadata or _Metadata()).longplay
-    if settings.format > FORMAT:
+    ours = header.chat_metadata.longplay if header.chat_metadata else None
+    if ours and ours.format > FORMAT:
         raise PageError("newer_chat")
-    character = settings.character or character
-    user = next((line.name for line in reversed(lines) if line.is_user and line.name), profile.name)
-    profile = settings.profile or replace(profile, name=user, facts="")
-    usual = {
-        "user": profile.name or DEFAULT_USER,
-        "assistant": character.name,
-        "narrator": "Narrator",
-    }
-    messages: list[Message] = []
-    for line in lines:
-        if messages and line.extra and line.extra.longplay.voice_over:
-            last = messages[-1]
-            messages[-1] = last.rewritten(replace(last.version, narration=line.mes))
-        else:
-            messages.append(_read_message(line, usual))
-    return Chat(
-        character,
-        title=settings.title or title,
-        profile=profile,
-        locked=settings.locked,
-        messages=tuple(messages),
-    )
+    return ChatFile(lines, ours or _Settings(), header.character_name if ours else None)
 
 
 def _read_lines(data: bytes) -> tuple[_Header, list[_Line]]:

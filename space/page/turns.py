@@ -1,14 +1,16 @@
 """A turn with the model: what to ask for, and where in the chat the answer goes."""
 
+import secrets
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any
 
 from page import judging
 from page.answers import Answer
 from page.changes import record
 from page.characters import cast
-from page.chat import Chat, Message, Role, Version
+from page.chat import Chat, Ending, Message, Role, Version
 from page.notices import PageError
 
 SAMPLERS = (
@@ -19,8 +21,10 @@ SAMPLERS = (
     "dry_multiplier",
     "xtc_probability",
 )
+EXTRAS = ("narrate", "status", "suggest")
 TITLE_CHARS = 48
 TURN_LINES = 2  # a reply and its narration
+_ENDINGS: dict[str | None, Ending] = {"paused": "interrupted", "length": "length"}
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,14 @@ class Turn:
     def speaks(self) -> bool:
         return "reply" in self.actions or "continue" in self.actions
 
+    @property
+    def extras(self) -> tuple[str, ...]:
+        return tuple(action for action in self.actions if action in EXTRAS)
+
     def steps(self, chat: Chat, max_unjudged: int | None) -> list["Turn"]:
         """The judging that must be done apart from this turn, and then the turn itself."""
+        if self.speaks and not chat.character.fields:  # the card has just lost its panel
+            return [replace(self, actions=tuple(a for a in self.actions if a != "status"))]
         if "status" not in self.actions or max_unjudged is None:
             return [self]
         first = judging.first_owed(chat, self.index, max_unjudged - TURN_LINES)
@@ -50,7 +60,7 @@ class Turn:
 
     def inputs(self, chat: Chat) -> dict[str, Any]:
         """The status sent is that before the target, so a retry does not advance it twice."""
-        told = chat.messages[: self.index] + (() if "reply" in self.actions else (self.target,))
+        told = chat.messages[: self.index] + self._told_of_target()
         status = chat.status(self.index)
         facts = [fact.strip() for fact in chat.profile.facts.split("\n") if fact.strip()]
         optional = {
@@ -59,15 +69,23 @@ class Turn:
             "status": status,
             "locked": [name for name in chat.locked if name in status],
         }
+        lines = list(chain.from_iterable(message.lines for message in told))
         inputs: dict[str, Any] = {
-            "messages": [line for message in told for line in message.lines],
+            "messages": lines,
             "actions": [*self.actions, "inspect"] if self.speaks else list(self.actions),
             **cast(chat.character.card, chat.profile),
             **{key: value for key, value in optional.items() if value},
         }
         if self.first_owed is not None:
-            inputs["judged"] = sum(len(message.lines) for message in told[: self.first_owed])
+            inputs["judged"] = len(lines) - sum(len(m.lines) for m in told[self.first_owed :])
         return inputs
+
+    def _told_of_target(self) -> tuple[Message, ...]:
+        if "reply" in self.actions or "inspect" in self.actions:
+            return ()
+        if "continue" in self.actions:  # the reply must be the last line
+            return (self.target.rewritten(replace(self.target.version, narration="")),)
+        return (self.target,)
 
     def parameters(self, most_tokens: int) -> dict[str, Any]:
         profile = self.chat.profile
@@ -82,6 +100,7 @@ class Turn:
             text=old.text + answer.generated_text,
             narration=answer.narration or old.narration,
             suggestions=answer.suggestions or old.suggestions,
+            ending=_ENDINGS.get(answer.finish_reason, "") if self.speaks else old.ending,
         )
         if answer.status is not None:
             new = record(new, chat.character.fields, chat.status(self.index), answer.status)
@@ -91,7 +110,7 @@ class Turn:
 def send(chat: Chat, text: str, note: str) -> Turn:
     if not text.strip():
         raise PageError("empty_message")
-    said = _new_message("user", Version(text.strip(), note="" if chat.profile.reply else note))
+    said = _new_message("user", Version(text.strip(), note=note))
     title = chat.title or _title(text)
     chat = replace(chat, title=title, messages=(*chat.messages, said))
     if chat.profile.reply:
@@ -102,26 +121,25 @@ def send(chat: Chat, text: str, note: str) -> Turn:
 def retry(chat: Chat, note: str) -> Turn:
     """Another version of the last reply, under the same note; or a first one, if it has none."""
     actions = ("reply", *_extras(chat))
-    if not chat.messages or chat.messages[-1].role != "assistant":
-        if chat.is_tracked and chat.messages and _was_judged_alone(chat.messages[-1]):
+    last = chat.messages[-1]
+    version = Version("", note=note or last.version.note)
+    if last.role != "assistant":
+        if chat.is_tracked and _was_judged_alone(last):
             # A reply often repeats a sum, which counts once only if both are judged together.
             chat = judging.reopen_from(chat, len(chat.messages) - 1)
-        return Turn(
-            chat, len(chat.messages), _new_message("assistant", Version("", note=note)), actions
-        )
-    last = chat.messages[-1]
-    versions = (*last.versions, Version("", note=note or last.version.note))
+        return Turn(chat, len(chat.messages), _new_message("assistant", version), actions)
+    versions = (*last.versions, version)
     target = replace(last, versions=versions, chosen=len(last.versions), hidden=False)
     return Turn(chat, len(chat.messages) - 1, target, actions)
 
 
 def extend(chat: Chat, note: str) -> Turn:
-    """Carry on the last reply. Its narration and status are dropped: they told of less of it."""
-    if not chat.messages or chat.messages[-1].role != "assistant":
-        raise PageError("stale")
+    """Carry on the last reply. It is judged anew, and its narration stays until another comes."""
     last = chat.messages[-1]
+    if last.role != "assistant":
+        raise PageError("stale")
     version = judging.reopen(last.version) if chat.is_tracked else last.version
-    version = replace(version, narration="", note=note or last.version.note)
+    version = replace(version, note=note or last.version.note)
     target = replace(last.rewritten(version), hidden=False)
     return Turn(chat, len(chat.messages) - 1, target, ("continue", *_extras(chat)))
 
@@ -130,6 +148,11 @@ def review(chat: Chat) -> Turn:
     """Bring the last message's status and suggestions up to date with an edit."""
     actions = tuple(action for action in _extras(chat) if action != "narrate")
     return Turn(chat, len(chat.messages) - 1, chat.messages[-1], actions)
+
+
+def inspection(chat: Chat) -> Turn:
+    """Ask what the last reply saw, without writing one."""
+    return Turn(chat, len(chat.messages) - 1, chat.messages[-1], ("inspect",))
 
 
 def _extras(chat: Chat) -> tuple[str, ...]:
@@ -147,7 +170,8 @@ def _was_judged_alone(message: Message) -> bool:
 
 
 def _new_message(role: Role, version: Version) -> Message:
-    return Message(role, (version,), date=datetime.now(UTC).isoformat(timespec="seconds"))
+    date = datetime.now(UTC).isoformat(timespec="seconds")
+    return Message(role, (version,), date=date, id=secrets.token_hex(8))
 
 
 def _title(text: str) -> str:

@@ -1,6 +1,8 @@
-"""Draws the page's state as HTML, one region at a time."""
+"""Draws a chat as HTML, in parts, so that only those that changed are drawn and sent."""
 
-from collections.abc import Iterator
+import hashlib
+import secrets
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -8,16 +10,23 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from page.calls import PageState, Summary
 from page.changes import shown_changes
-from page.chat import Chat
+from page.chat import Chat, Profile
+from page.config import Config
 from page.edits import last_said
 from page.fields import Field
 from page.panel import Value
 from page.prose import prose
 from page.wording import Words
 
-REGIONS = ("shelf", "header", "history", "latest", "notice", "panel", "insight")
+SAMPLER_RANGES = {
+    "temperature": (0, 2),
+    "top_p": (0.05, 1),
+    "min_p": (0, 0.5),
+    "repetition_penalty": (1, 1.5),
+    "dry_multiplier": (0, 2),
+    "xtc_probability": (0, 1),
+}
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -28,7 +37,10 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.filters["prose"] = prose
-_TEMPLATES.globals["shown_changes"] = shown_changes
+_TEMPLATES.globals["sampler_ranges"] = SAMPLER_RANGES
+_SALT = secrets.token_bytes(16)  # a restarted server may have other templates
+
+Context = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -39,60 +51,94 @@ class Cell:
     locked: bool
 
 
+def draw_shell(words: Words) -> str:
+    """The page with no parts in it."""
+    return _TEMPLATES.get_template("shell.html").render(t=words)
+
+
 class Renderer:
-    """Remembers what it drew, so that a streamed word redraws only the newest message."""
+    """A part's digest is of what it is drawn from, so one that is on screen is not drawn at all."""
 
-    def __init__(self, words: Words, shelf: tuple[Summary, ...]) -> None:
+    def __init__(
+        self, words: Words, config: Config, on_screen: Collection[str], editing: Collection[str]
+    ) -> None:
         self._words = words
-        self._shelf = shelf
-        self._drawn: dict[str, dict[str, Any]] = {}
+        self._config = config
+        self._on_screen = on_screen
+        self._editing = editing
+        self._contexts: dict[str, Context] = {}
+        self._digests: dict[str, str] = {}
 
-    def changes(self, state: PageState) -> dict[str, str]:
-        changed = {
-            region: context
-            for region, context in _contexts(state, self._shelf)
-            if self._drawn.get(region) != context
-        }
-        self._drawn |= changed
-        return {
-            region: _TEMPLATES.get_template(f"{region}.html").render(context, t=self._words)
-            for region, context in changed.items()
-        }
+    def draw(self, chat: Chat | None, shown: int) -> dict[str, Any]:
+        """The `parts` that changed, by their elements' ids, and the ids of the `turns` in order."""
+        first = self._first_shown(chat, shown) if chat else 0
+        turns = dict(_turns(chat, first)) if chat else {}
+        contexts = dict(_regions(chat, first, self._config)) | turns
+        parts, digests = {}, {}
+        for key, context in contexts.items():
+            is_same = self._contexts.get(key) == context
+            digest = digests[key] = self._digests[key] if is_same else self._digest(key, context)
+            if not is_same and digest not in self._on_screen:
+                template = _TEMPLATES.get_template("turn.html" if key in turns else f"{key}.html")
+                parts[key] = {"digest": digest, "html": template.render(context, t=self._words)}
+        self._contexts, self._digests, self._on_screen = contexts, digests, ()
+        return {"parts": parts, "turns": list(turns)}
+
+    def _first_shown(self, chat: Chat, shown: int) -> int:
+        first = max(len(chat.messages) - shown, 0)
+        older = enumerate(chat.messages[:first] if self._editing else ())
+        return next((index for index, message in older if message.id in self._editing), first)
+
+    def _digest(self, key: str, context: Context) -> str:
+        source = repr((key, self._words.language, context)).encode()
+        return hashlib.blake2b(source, digest_size=8, key=_SALT).hexdigest()
 
 
-def _contexts(state: PageState, shelf: tuple[Summary, ...]) -> Iterator[tuple[str, dict[str, Any]]]:
-    chat = state.chat
+def _regions(chat: Chat | None, first: int, config: Config) -> Iterator[tuple[str, Context]]:
+    profile = chat.profile if chat else Profile()
     character = chat.character if chat else None
     messages = chat.messages if chat else ()
     rows = panel_rows(chat) if chat else []
-    people = {"character": character, "user": chat.profile.name if chat else ""}
-    first = max(len(messages) - state.shown, 0)
-    yield "shelf", {"shelf": _with_current(shelf, chat), "id": chat and chat.id, **people}
-    yield "header", {"title": chat.title if chat else "", "rows": rows, **people}
-    yield "history", {"messages": messages[first:-1], "first": first, **people}
+    face = {"name": character and character.name, "portrait": character and character.portrait}
+    yield "header", {"title": chat.title if chat else "", "rows": rows, **face}
+    yield "opening", {"first": first, "is_new": len(messages) < 2, "user": profile.name, **face}
     yield (
-        "latest",
+        "ending",
         {
-            "message": messages[-1] if messages else None,
-            "index": len(messages) - 1,
-            "can_undo": chat is not None and last_said(chat) is not None,
-            "busy": state.busy,
-            **people,
+            "has_chat": chat is not None,
+            "suggestions": messages[-1].version.suggestions if messages else (),
+            "removed": [removal.messages[0].id for removal in chat.removed] if chat else [],
         },
     )
-    yield "notice", {"notice": state.notice, "waking": state.waking, "has_chat": chat is not None}
+    yield (
+        "sources",
+        {
+            "has_chat": chat is not None,
+            "takes_cards": character is None or character.replaceable,
+            "has_card": bool(character and character.card),
+        },
+    )
     yield "panel", {"rows": rows}
+    yield "settings", {"profile": profile, "reply_tokens": config.reply_tokens}
     yield "insight", {"insight": chat.insight if chat else None}
 
 
-def _with_current(shelf: tuple[Summary, ...], chat: Chat | None) -> list[Summary]:
-    """The browser's list was made before the command, which may have added or renamed this chat."""
-    if chat is None:
-        return list(shelf)
-    current = Summary(chat.id, chat.title, chat.character.name, len(chat.messages))
-    if all(summary.id != chat.id for summary in shelf):
-        return [current, *shelf]
-    return [current if summary.id == chat.id else summary for summary in shelf]
+def _turns(chat: Chat, first: int) -> Iterator[tuple[str, Context]]:
+    names = {"user": chat.profile.name, "assistant": chat.character.name, "narrator": ""}
+    said = last_said(chat)
+    for index, message in enumerate(chat.messages[first:], first):
+        is_last = index == len(chat.messages) - 1
+        yield (
+            f"turn-{message.id}",
+            {
+                "message": message,
+                "speaker": message.speaker or names[message.role],
+                "changes": list(shown_changes(message.version, chat.character.fields)),
+                "is_first": index == 0,
+                "is_last": is_last,
+                "undo_at": chat.messages[said].id if is_last and said is not None else None,
+            },
+        )
 
 
 def panel_rows(chat: Chat) -> list[tuple[str, list[Cell]]]:

@@ -1,8 +1,10 @@
 """The page's words in each language."""
 
 import tomllib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -14,10 +16,27 @@ class Words:
         return self.labels[label].format(**values)
 
 
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, str):
+            yield prefix + key, value
+        else:
+            yield from _flatten(value, f"{prefix}{key}.")
+
+
 WORDS = {
-    path.stem: Words(path.stem, tomllib.loads(path.read_text(encoding="utf-8")))
+    path.stem: Words(path.stem, dict(_flatten(tomllib.loads(path.read_text(encoding="utf-8")))))
     for path in (Path(__file__).parent / "labels").glob("*.toml")
 }
+
+
+def can_word(label: str, values: Mapping[str, object]) -> bool:
+    """Whether the label exists and `values` fill it. Every language has the same blanks."""
+    try:
+        WORDS["en"](label, **values)
+    except (KeyError, TypeError, ValueError):
+        return False
+    return True
 
 
 def choose_words(accept_language: str) -> Words:

@@ -10,16 +10,18 @@ from page.bridge import Bridge
 from page.calls import Call, Command
 from page.chat import load_chat
 from page.config import read_config
+from page.edits import last_said
 from page.endpoint import Endpoint
 from page.wording import WORDS
 from tests.space.script import Script
 from tests.space.tracker import Tracker
 
 URL = "http://127.0.0.1:1"  # never dialled: every test gives the client a transport of its own
+CALL = "0" * 32
 
 
 class Tab:
-    """Does the page script's part: sends the stored chat with a command, and applies the patch."""
+    """Does the page script's part: sends the stored chat with a command, and applies the frames."""
 
     def __init__(self, handler, **variables):
         def respond(request):
@@ -32,30 +34,58 @@ class Tab:
         config = read_config({"LONGPLAY_ENDPOINT_URL": URL} | rate | variables)
         self.bridge = Bridge(config, Endpoint(URL, "", httpx.MockTransport(respond)))
         self.stored = None
-        self.form = {}
         self.html = {}
         self.words = WORDS["en"]
 
-    def frames(self, do, stale=False, **fields):
-        call = Call(1, Command(do, **fields), self.stored and json.dumps(self.stored), stale)
-        return self.bridge.frames(call, self.form, self.words, tab="tab", visitor="ann")
+    def frames(self, do, **fields):
+        call = Call(CALL, self._command(do, **fields), chat=self.stored and json.dumps(self.stored))
+        return self.bridge.frames(call, self.words, "ann")
+
+    def _command(self, do, at=None, **fields):
+        """A test gives a message's index, or leaves it to the button that the page would draw."""
+        if do in ("retry", "continue"):
+            at = -1
+        elif do == "undo" and at is None:
+            at = last_said(self.chat)
+        elif do == "restore" and at is None:
+            at = self.chat.removed[-1].messages[0].id
+        if isinstance(at, int):
+            message = self.chat.messages[at]
+            at, fields = message.id, {"version": message.chosen} | fields
+        return Command(do, at or "", **fields)
 
     def do(self, do, **fields):
         async def drain():
-            async for frame in self.frames(do, **fields):
-                self.html |= frame
+            return [frame async for frame in self.frames(do, **fields)]
 
-        asyncio.run(drain())
-        self.report = json.loads(self.html["report"])
-        if patch := self.report["patch"]:
+        before, self.received = self.stored, asyncio.run(drain())
+        for frame in self.received:
+            self.take(frame)
+        self.changed = self.stored != before
+        return self
+
+    def take(self, frame):
+        self.report = frame
+        self.html |= {key: part["html"] for key, part in frame["parts"].items()}
+        if patch := frame["patch"]:
             old = self.stored or {"messages": []}
             messages = old["messages"][: patch["keep"]] + patch["add"]
             self.stored = old | patch["set"] | {"messages": messages}
-        return self
 
-    def configure(self, **form):
-        self.form |= form
-        return self.do("configure")
+    def configure(self, **settings):
+        return self.do("configure", settings=settings)
+
+    @property
+    def notice(self):
+        return self.report["notice"]["text"]
+
+    @property
+    def was_refused(self):
+        return self.report["notice"]["error"] and not (self.changed or self.report["kept"])
+
+    @property
+    def transcript(self):
+        return "".join(self.html[key] for key in self.report["turns"])
 
     @property
     def chat(self):
@@ -76,7 +106,7 @@ class Tab:
     @property
     def chips(self):
         """The words of each change on the page; in brackets if it has been taken back."""
-        drawn = self.html["history"] + self.html["latest"]
+        drawn = self.transcript
         found = re.findall(r'class="chip".*?aria-pressed="(\w+)".*?<span>(.*?)<', drawn, re.DOTALL)
         return [
             html.unescape(f"({words})" if undone == "true" else words) for undone, words in found
@@ -95,7 +125,7 @@ def script():
 
 @pytest.fixture
 def tab(script):
-    return Tab(script).do("open")
+    return Tab(script).do("house")
 
 
 @pytest.fixture
@@ -108,4 +138,4 @@ def tracker():
 @pytest.fixture
 def story(tracker):
     """A tab on an endpoint that judges what it is asked to."""
-    return Tab(tracker).do("open")
+    return Tab(tracker).do("house")

@@ -17,6 +17,7 @@ class Script:
     def __init__(self):
         self.bodies = []
         self.failure = None
+        self.house = {"name": "Mira"}  # what the owner has deployed
 
     @property
     def turns(self):
@@ -45,10 +46,12 @@ class Script:
     def _description(self, inputs):
         user = inputs.get("user", {}).get("name", "User")
         character = {
-            "name": "Nia" if "character" in inputs else "Mira",
+            "name": "Nia",
             "greetings": [f"Hello, {user}.", "Who goes there?"],
             "status": SCHEMA,
             "card": {"data": {"description": "a secret of the owner's"}},
         }
+        if "character" not in inputs:
+            character |= self.house
         limits = {"window": 2048, "max_new_tokens": 2048, "allow_characters": True}
         return {"character": character, "limits": limits}

@@ -5,8 +5,11 @@ from pathlib import Path
 import httpx
 import pytest
 
+from page.bridge import CopyMissing
+from page.calls import Call, Command
+from page.copies import MAX_SECONDS, Copies, Copy
 from page.endpoint import Endpoint
-from tests.space.conftest import URL, Tab
+from tests.space.conftest import CALL, URL, Tab
 
 FORMAT_1 = Path(__file__).with_name("chat-format-1.json")
 
@@ -14,8 +17,8 @@ FORMAT_1 = Path(__file__).with_name("chat-format-1.json")
 def test_a_chat_stored_in_format_1_still_plays(script):
     tab = Tab(script)
     tab.stored = json.loads(FORMAT_1.read_text(encoding="utf-8"))
-    assert tab.do("open").report["patch"] is None
-    assert (tab.html["name"], tab.texts[-1], tab.gold) == ("Ann", "Reply 2.", 7)
+    assert not tab.do("open").changed
+    assert (tab.chat.profile.name, tab.texts[-1], tab.gold) == ("Ann", "Reply 2.", 7)
     assert tab.do("send", text="Still here.").gold == 4
 
 
@@ -25,27 +28,65 @@ def test_a_chat_stored_in_format_1_still_plays(script):
 )
 def test_a_chat_that_cannot_be_read_is_left_alone(tab, change, words):
     tab.stored |= change
-    assert tab.do("open").report["patch"] is None
-    assert words in tab.html["notice"]
-
-
-def test_a_stale_tab_may_send_but_not_point_at_a_message(tab):
-    assert tab.do("delete", at=0, stale=True).report["patch"] is None
-    assert len(tab.do("send", text="Hi", stale=True).texts) == 3
+    assert not tab.do("open").changed
+    assert words in tab.notice
 
 
 def test_only_what_changed_is_sent_back(tab):
-    for number in range(30):
-        tab.do("send", text=f"Line {number}.")
-    patch = tab.report["patch"]
-    assert (patch["keep"], len(patch["add"]), "character" in patch["set"]) == (59, 2, False)
-    assert (tab.html["history"] + tab.html["latest"]).count("<article") == 40
+    tab.say(*(f"Line {number}." for number in range(30)))
+    patches = [frame["patch"] for frame in tab.received if frame["patch"]]
+    assert min(patch["keep"] for patch in patches) == 59
+    assert not any("character" in patch["set"] for patch in patches)
+    assert tab.transcript.count("<article") == 40
 
 
-@pytest.mark.parametrize("how", ["stop", "leave"])
-def test_stopping_or_leaving_ends_the_call_to_the_endpoint(tab, script, how):
+def last_frame(tab, command, **call):
+    async def drain():
+        return [f async for f in tab.bridge.frames(Call(CALL, command, **call), tab.words, "ann")]
+
+    return asyncio.run(drain())[-1]
+
+
+def test_parts_on_screen_are_not_sent_again(tab):
+    tab.say("One.").do("open")
+    drawn = frozenset(part["digest"] for part in tab.received[0]["parts"].values())
+    command = Command("lock", name="gold")
+    parts = last_frame(tab, command, copy=tab.report["copy"], drawn=drawn)["parts"]
+    assert set(parts) == {"header", "panel"}
+
+
+def test_a_message_with_an_open_editor_stays_drawn(tab):
+    tab.say("One.", "Two.")
+    editing = (tab.chat.messages[1].id,)
+    frame = last_frame(tab, Command("open"), copy=tab.report["copy"], shown=2, editing=editing)
+    assert len(frame["turns"]) == 4
+
+
+def test_a_key_stands_for_one_revision_of_one_chat(tab, script):
+    old = tab.say("One.").report["copy"]
+    assert last_frame(tab, Command("open"), copy=old)["copy"] == old
+    new = last_frame(tab, Command("send", text="Two."), copy=old)["copy"]
+    assert len(script.turns[-1]["inputs"]["messages"]) == 4
+    assert len(last_frame(tab, Command("open"), copy=new)["turns"]) == 5
+    for key in (old, tab.chat.id):
+        with pytest.raises(CopyMissing):
+            last_frame(tab, Command("open"), copy=key)
+
+
+def test_copies_are_bounded_by_size_and_age(tab):
+    now = 0
+    copies = Copies(most=100, clock=lambda: now)
+    first, second, third = (copies.keep(Copy(tab.chat, size), None) for size in (60, 60, 101))
+    assert (copies.find(first), copies.find(second).chat, third) == (None, tab.chat, None)
+    now = MAX_SECONDS + 1
+    assert copies.find(second) is None
+
+
+def interrupt(tab, script, how, do, awaited, **fields):
+    """Give a command to an endpoint that says one word and hangs, until a frame has `awaited`."""
+
     async def play():
-        ended = asyncio.Event()
+        hung, ended = asyncio.Event(), asyncio.Event()
 
         async def respond(request):
             body = json.loads(request.content)
@@ -55,21 +96,47 @@ def test_stopping_or_leaving_ends_the_call_to_the_endpoint(tab, script, how):
                 piece = {"generated_text": "Once", "finish_reason": "paused", "resume": "next"}
                 return httpx.Response(200, json=[piece])
             try:
+                hung.set()
                 await asyncio.Event().wait()
             finally:
                 ended.set()
 
         tab.bridge._endpoint = Endpoint(URL, "", httpx.MockTransport(respond))
-        frames = tab.frames("send", text="Hi")
-        while "Once" not in (frame := await anext(frames)).get("latest", ""):
-            pass
+        frames = tab.frames(do, **fields)
+        async for frame in frames:
+            tab.take(frame)
+            if awaited in json.dumps(frame):
+                break
+        await hung.wait()
         if how == "stop":
-            tab.bridge.stop("tab")
-            frame = await anext(frames)
+            assert tab.bridge.stop(CALL)
+            async for frame in frames:
+                tab.take(frame)
         await frames.aclose()
-        await asyncio.wait_for(ended.wait(), 30)
-        return json.loads(frame["report"])
+        await ended.wait()
+        tab.bridge._endpoint = working
 
-    report = asyncio.run(play())
-    assert report["patch"]["add"][-1]["versions"] == [{"text": "Once"}]
-    assert report["done"] == (how == "stop")
+    working = tab.bridge._endpoint
+    asyncio.run(asyncio.wait_for(play(), 60))
+
+
+@pytest.mark.parametrize("how", ["stop", "leave"])
+def test_stopping_or_leaving_ends_the_call_to_the_endpoint(tab, script, how):
+    interrupt(tab, script, how, "send", "Once", text="Hi")
+    assert (tab.texts[-1], "done" in tab.report) == ("Once", how == "stop")
+    assert "This turn did not finish" in tab.transcript
+    assert "did not finish" not in tab.do("continue").transcript
+
+
+def test_continue_that_is_stopped_keeps_the_narration(tab, script):
+    tab.configure(narrate=True).say("Hi")
+    interrupt(tab, script, "stop", "continue", "Once")
+    version = tab.chat.messages[-1].version
+    assert (version.text, version.narration) == ("Reply 1.Once", "Rain 1.")
+
+
+def test_a_model_that_hangs_is_called_slow_beside_what_is_awaited(tab, script, monkeypatch):
+    monkeypatch.setattr("page.telling.SLOW_SECONDS", 0.1)
+    words = "Still to come: Status, Suggestions. The model is slow"
+    interrupt(tab, script, "leave", "send", words, text="Hi")
+    assert words in tab.report["wait"]["text"]

@@ -11,7 +11,8 @@ EVERYTHING = "[day +1] [time =dusk] [place =the mill] [gold -3] [lit =yes] [bag 
 
 
 def flip(story, at, change=0):
-    return story.do("take_back", at=at, change=change)
+    made = story.chat.messages[at].version.changes[change]
+    return story.do("take_back", at=at, change=change, name=made.name, on=not made.undone)
 
 
 @pytest.mark.parametrize(
@@ -60,13 +61,13 @@ def test_a_number_stays_in_range_and_loses_nothing_by_it(story):
 
 def test_an_item_is_not_put_back_in_a_full_list(story):
     story.say("[bag -rope]", "[bag +a] [bag +b] [bag +c] [bag +d]")
-    assert flip(story, 2).report["patch"] is None
-    assert "at most 4 items" in story.html["notice"]
+    assert not flip(story, 2).changed
+    assert "at most 4 items" in story.notice
 
 
 def test_a_lock_does_not_hold_against_the_visitor(story):
     assert flip(story.say("[gold -3]").do("lock", name="gold"), 2).gold == 20
-    assert flip(story.do("lock", name="gold"), 2).gold == 17
+    assert flip(story.do("lock", name="gold", on=False), 2).gold == 17
 
 
 def test_a_change_stays_taken_back_when_its_turn_is_judged_again(story):
@@ -91,7 +92,18 @@ def test_changes_outlast_a_download(story, tracker):
     assert flip(other, 2, 5).bag == ["bread"]
 
 
-@pytest.mark.parametrize(("at", "change"), [(9, 0), (1, 0), (2, 2), (2, -1), (2, 1)])
-def test_a_change_that_is_not_on_the_page_cannot_be_taken_back(story, at, change):
-    assert flip(story.say("[gold -3] [doubt +1]"), at, change).report["patch"] is None
-    assert 'class="banner error">' in story.html["notice"]
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"at": "9"},
+        {"at": 1},
+        {"change": 2},
+        {"change": -1},
+        {"change": 1, "name": "doubt"},
+        {"name": "day"},
+        {"version": 1},
+    ],
+)
+def test_a_change_that_is_not_on_the_page_cannot_be_taken_back(story, wrong):
+    story.say("[gold -3] [doubt +1]")
+    assert story.do("take_back", **{"at": 2, "name": "gold"} | wrong).was_refused

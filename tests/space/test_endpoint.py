@@ -66,11 +66,11 @@ def test_events_are_read_across_any_chunks():
     answers = ask(events(*tokens, last), "events")
     assert [a.generated_text for a in answers] == ["灯塔\u2028", "灯塔\u2028 🦊", "灯塔\u2028 🦊"]
     assert refusal(events(*tokens), "events").label == "cut_off"
-    assert refusal(events(tokens[0], {"error": "busy: wait"}), "events").label == "busy"
+    assert refusal(events(tokens[0], {"error": "busy: wait"}), "events").label == "error.busy"
 
 
 def test_a_waking_host_is_tried_again_with_the_token_and_session(monkeypatch):
-    monkeypatch.setattr(endpoint, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(endpoint, "FIRST_PAUSE_SECONDS", 0)
     statuses, seen, waits = iter([502, 503, 200]), [], []
 
     def respond(request):
@@ -80,20 +80,65 @@ def test_a_waking_host_is_tried_again_with_the_token_and_session(monkeypatch):
     assert ask(respond, waits=waits)[-1].generated_text == "Awake."
     assert seen == [("Bearer hf_secret", "a-chat")] * 3
     assert [wait is None for wait in waits] == [False, False, True]
-    monkeypatch.setattr(endpoint, "WAKE_SECONDS", 0)
-    assert refusal(lambda _: httpx.Response(503)).label == "never_woke"
+    monkeypatch.setitem(endpoint.PATIENCE_SECONDS, "loading", 0)
+    assert refusal(lambda _: httpx.Response(503)).label == "error.loading"
+
+
+@pytest.mark.parametrize(("status", "code"), [(503, "loading"), (429, "busy")])
+def test_the_pause_between_tries_grows(monkeypatch, status, code):
+    pauses, waits = [], []
+
+    async def sleep(seconds):
+        pauses.append(seconds)
+
+    def respond(_):
+        if len(pauses) < 7:
+            return httpx.Response(status, json={"error": f"{code}: wait"})
+        return httpx.Response(200, json=[{"generated_text": "Here."}])
+
+    monkeypatch.setattr(endpoint.asyncio, "sleep", sleep)
+    ask(respond, waits=waits)
+    assert (pauses, waits[0]) == ([0.5, 1, 2, 4, 8, 10, 10], f"wait.{code}")
+
+
+def test_a_full_device_is_not_taken_for_a_waking_one():
+    answers = iter([httpx.Response(503, json={"error": "out_of_memory: lower window"})])
+    assert refusal(lambda _: next(answers)).label == "error.out_of_memory"
+
+
+def test_a_refused_stream_is_asked_for_in_slices():
+    def respond(request):
+        if json.loads(request.content).get("stream"):
+            return httpx.Response(400, json={"error": "stream_unsupported: use max_seconds"})
+        return httpx.Response(200, json=[{"generated_text": "Sliced."}])
+
+    assert ask(respond, "events")[-1].generated_text == "Sliced."
+
+
+def test_describe_has_a_short_limit_of_its_own():
+    limits = []
+
+    def respond(request):
+        limits.append(request.extensions["timeout"]["read"])
+        raise httpx.ReadTimeout("")
+
+    client = Endpoint(URL, "", httpx.MockTransport(respond))
+    with pytest.raises(PageError) as caught:
+        asyncio.run(client.describe({}, Caller("a-chat", print)))
+    assert (caught.value.notice.label, refusal(respond).label) == ("timed_out", "timed_out")
+    assert limits == [20, 300]
 
 
 @pytest.mark.parametrize(
     ("status", "body", "label", "detail"),
     [
-        (400, '{"error": "message_too_long: shorten it"}', "does_not_fit", "shorten it"),
+        (400, '{"error": "message_too_long: shorten it"}', "error.message_too_long", ""),
         (400, '{"error": "The endpoint is paused"}', "endpoint_failed", "The endpoint is paused"),
-        (422, '{"detail": "bad_card: not a PNG"}', "bad_card", "not a PNG"),
+        (422, '{"detail": "bad_card: not a PNG"}', "error.bad_card", "not a PNG"),
         (500, '{"error": "Saw Bearer hf_secret"}', "endpoint_failed", "Saw Bearer …"),
         (504, "<html>Gateway Timeout</html>", "endpoint_failed", "HTTP 504"),
-        (401, '{"error": "Invalid token hf_secret"}', "token_refused", ""),
-        (429, "", "busy", ""),
+        (401, '{"error": "Invalid token hf_secret"}', "error.unauthorized", ""),
+        (413, "", "error.request_too_large", ""),
         (200, "<html>Welcome</html>", "not_longplay", ""),
         (200, "[]", "not_longplay", ""),
     ],

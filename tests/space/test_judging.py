@@ -32,7 +32,7 @@ def test_the_greeting_is_reflected_and_narration_counts_as_a_message(story, trac
 
 def test_an_earlier_release_is_not_sent_the_key():
     tracker = Tracker(max_unjudged=None)
-    story = Tab(tracker).do("open").say(PAY).configure(reply=False).say(PAY).do("retry")
+    story = Tab(tracker).do("house").say(PAY).configure(reply=False).say(PAY).do("retry")
     assert (judged(tracker), story.gold) == ([None] * 3, 14)
     assert story.chips == ["Purse −3"] * 2
 
@@ -122,7 +122,7 @@ MOVES = ["send", "aside", "retry", "continue", "edit", "undo", "swipe"]
 def test_the_panel_is_the_sum_of_the_story_on_screen_however_it_was_played(moves):
     tracker = Tracker()
     tracker.release.set()
-    story = Tab(tracker).do("open").say("Hello.")
+    story = Tab(tracker).do("house").say("Hello.")
     for number, (move, stalls) in enumerate(moves, 1):
         tracker.stalls, tracker.says = stalls, f"[doubt +{100 * number}]"
         last = len(story.texts) - 1

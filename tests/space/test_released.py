@@ -18,7 +18,7 @@ def old(request, tracker):
     if request.param == "downloaded":
         return tab.do("import", file=base64.b64encode(DOWNLOAD).decode())
     tab.stored = json.loads(STORED)
-    assert tab.do("open").report["patch"] is None
+    assert not tab.do("open").changed
     return tab
 
 

@@ -35,7 +35,8 @@ def jsonl(*lines):
 
 
 def read(data):
-    return read_jsonl(data, "file name", MIRA, Profile())
+    file = read_jsonl(data)
+    return file.chat("file name", file.character or MIRA, file.profile(Profile()))
 
 
 @settings(max_examples=50)

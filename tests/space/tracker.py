@@ -24,6 +24,15 @@ class Tracker(Script):
         self.says = "Very well."
         self.stalls = False  # before the status, until `release` is set, and then fails
         self.stalled, self.release = threading.Event(), threading.Event()
+        self._may_finish = threading.Event()
+        self.finish()
+
+    def hold(self):
+        """Keep every turn from ending, after its words, until `finish`."""
+        self._may_finish.clear()
+
+    def finish(self):
+        self._may_finish.set()
 
     def __call__(self, body):
         inputs = body["inputs"]
@@ -31,8 +40,12 @@ class Tracker(Script):
             return super().__call__(body)
         said = self.says if {"reply", "continue"} & set(inputs["actions"]) else ""
         if "resume" not in inputs:
+            if self.failure:
+                raise ValueError(self.failure)
             self.bodies.append(body)
             return [{"generated_text": said, "finish_reason": "paused", "resume": 0}]
+        if not self._may_finish.wait(0.05):
+            return [{"generated_text": "", "finish_reason": "paused", "resume": inputs["resume"]}]
         if self.stalls:
             self.stalled.set()
             self.release.wait(60)

@@ -1,7 +1,5 @@
 // Files in and out. They are read here and sent inside a command, so the server stores none.
 
-const ACCEPTS = { card: ".png,.json,.charx,.yaml,.yml,.jpg,.jpeg,.webp", import: ".jsonl" };
-
 function toBase64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -15,10 +13,9 @@ export async function fileCommand(verb, file, mostBytes) {
   return { do: verb, name: file.name, file: file.size > mostBytes ? null : await toBase64(file) };
 }
 
+/** Any file can be picked, as the server knows a card or a chat by its content. */
 export function pick(verb, onFile) {
   const input = Object.assign(document.createElement("input"), { type: "file" });
-  // A phone greys out files whose endings it does not know.
-  if (matchMedia("(hover: hover)").matches) input.accept = ACCEPTS[verb];
   input.onchange = () => onFile(verb, input.files[0]);
   input.click();
 }
@@ -36,8 +33,7 @@ export function acceptDrops(onFile) {
     if (!holdsFiles(event)) return;
     event.preventDefault();
     highlight(false);
-    const [file] = event.dataTransfer.files;
-    onFile(/\.jsonl$/i.test(file.name) ? "import" : "card", file);
+    for (const file of event.dataTransfer.files) onFile("card", file);
   });
 }
 

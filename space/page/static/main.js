@@ -1,134 +1,208 @@
-// Turns clicks and keys into commands. The server draws every control with its command on it.
+// Turns clicks and keys into drafts and commands. docs/space.md says who owns which state.
 
-import * as composer from "./composer.js";
+import { fillBoxes, valueOf } from "./boxes.js";
+import { $, $$, flag } from "./dom.js";
+import { Drafts } from "./drafts.js";
+import { closeDrawersThatFit, isDrawerOpen, showDrawer } from "./drawers.js";
 import * as files from "./files.js";
+import { shared } from "./local.js";
+import * as notices from "./notices.js";
+import { MOVES, TURNS } from "./outbox.js";
+import { fetchShell, pause } from "./server.js";
 import { Session } from "./session.js";
-import { hasUnsaved } from "./store.js";
+import * as store from "./store.js";
+import { scrollToEnd } from "./view.js";
+import { t, useWords } from "./words.js";
 
-const CHANGES_CHAT = ["open", "new", "house", "card", "import"];
 // The second click of a double one would remove what has moved into place, or undo the first.
-const ONE_CLICK = ["delete", "set", "take_back"];
+const ONE_CLICK = ["delete", "set", "take_back", "lock"];
+const hasKeyboard = matchMedia("(hover: hover)").matches;
 
+const drafts = new Drafts(() => fillBoxes(drafts));
+const applied = new WeakSet(); // boxes not typed in since they were applied
 let session;
-let opener; // of the open drawer, where focus goes back to
+let maxFileBytes;
 
-export async function start({ props, watch, call, halt }) {
-  session = new Session(call);
-  window.longplay = { halt, send: () => composer.send(session), fail: () => session.fail() };
-  watch("value", () => props.value && session.receive(JSON.parse(props.value)));
+export async function start(element) {
+  let shell;
+  for (let tries = 0; !shell; tries++) shell = await fetchShell().catch(() => pause(tries));
+  useWords(shell);
+  maxFileBytes = shell.maxFileBytes;
+  document.documentElement.lang = shell.language;
+  flag("working", true);
+  element.innerHTML = shell.html;
+  element.firstElementChild.lang = shell.language;
+  $("#message").readOnly = true; // until it is known which chat its text would belong to
 
-  const onFile = async (verb, file) => run(await files.fileCommand(verb, file, props.max_file_bytes));
+  store.connect((isBlocked) => notices.hold("old_tab", isBlocked));
+  session = new Session(drafts, applyDrafts);
+  await session.start();
+  const listeners = {
+    click: onClick,
+    input: onInput,
+    change: onChange,
+    submit: onSubmit,
+    keydown: onKey,
+  };
+  for (const [type, listener] of Object.entries(listeners))
+    document.addEventListener(type, listener);
+  document.addEventListener("toggle", onToggle, true);
+  new MutationObserver(finishInsight).observe($("#insight"), { attributeFilter: ["data-digest"] });
   files.acceptDrops(onFile);
-  document.addEventListener("click", (event) => onClick(event, onFile));
-  document.addEventListener("change", onChange);
-  document.addEventListener("submit", onSubmit);
-  document.addEventListener("keydown", onKey);
-  const changes = { childList: true, subtree: true, attributeFilter: ["value"] };
-  new MutationObserver(onRedraw).observe(document.body, changes);
-  addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
-
-  while (!composer.box()) await new Promise(requestAnimationFrame); // Gradio mounts piecemeal
-  composer.keepDrafts();
-  composer.offerFocus();
-  await run({ do: "open" });
-}
-
-async function run(command) {
-  if (CHANGES_CHAT.includes(command.do)) showDrawer("");
-  if ([...CHANGES_CHAT, "send"].includes(command.do)) composer.scrollToEnd();
-  const report = await session.run(command);
-  if (report?.draft) composer.giveBack(report.draft);
-  if (report?.download) files.download(report.download);
-  composer.offerFocus();
-  return report;
-}
-
-function onRedraw() {
-  // A lost server fires no event. The only sign of it is Gradio's toast.
-  session.setLost(document.querySelector(".toast-body.error") !== null);
-  // Gradio redraws in place, and sets a list's value before its options.
-  for (const list of document.querySelectorAll("#panel select")) {
-    if (list.selectedIndex < 0) list.value = list.getAttribute("value");
-  }
+  closeDrawersThatFit();
+  addEventListener("beforeunload", (event) => {
+    if (store.hasUnsaved() || shared.hasUnsaved || session.holdsFile) event.preventDefault();
+  });
+  if (hasKeyboard) $("#message").focus(); // on a phone, that would raise the keyboard
 }
 
 const commandOf = (element) => JSON.parse(element.dataset.command);
 
-function onClick(event, onFile) {
+/** A turn takes the note with it, so the box is free for the next one at once. */
+function give(command, options = {}) {
+  if (MOVES.includes(command.do) && command.do !== "remove") showDrawer();
+  if (TURNS.includes(command.do)) {
+    const taken = { ...options.taken, ...drafts.take("note") };
+    scrollToEnd();
+    session.give({ ...command, note: taken.note }, { taken });
+  } else {
+    session.give(command, options);
+  }
+}
+
+async function onFile(verb, file) {
+  const command = await files.fileCommand(verb, file, maxFileBytes).catch(() => null);
+  if (command) give(command);
+  else notices.showError("file_unreadable", verb);
+}
+
+function onClick(event) {
   const button = event.target.closest("button[data-command], button[data-local]");
   if (!button) {
-    if (event.target.id === "longplay") showDrawer(""); // the shade behind a drawer
+    if (event.target.id === "longplay") showDrawer(); // the shade behind a drawer
     return;
   }
-  const turn = button.closest(".turn");
   const actions = {
     drawer: () => showDrawer(button.value, button),
     pick: () => files.pick(button.value, onFile),
-    remove: () => confirm(button.parentElement.dataset.confirm) && session.remove(button.value),
-    edit: () => session.accepts("edit") && openEditor(turn),
-    cancel: () => closeEditor(turn),
+    open: () => give({ do: "open", name: titleBeside(button) }, { chat: button.value }),
+    remove: () => removeChat(button.value, titleBeside(button)),
+    edit: () => openEditor(button.closest(".turn")),
+    cancel: () => closeEditor(button.closest(".turn")),
+    stop: () => session.stop(),
+    withdraw: () => session.withdraw(button.value),
+    dismiss: () => button.closest(".banner").remove(),
   };
   if (button.dataset.local) actions[button.dataset.local]();
-  else if (event.detail < 2 || !ONE_CLICK.includes(commandOf(button).do)) run(commandOf(button));
+  else if (event.detail < 2 || !ONE_CLICK.includes(commandOf(button).do)) give(commandOf(button));
 }
 
-async function onChange({ target }) {
-  if (target.dataset.command) {
-    const command = { ...commandOf(target), text: target.value.toWellFormed() };
-    if (target.matches(".add")) {
-      target.value = ""; // at once, as the next item may be typed before this one is stored
-      const report = await run(command);
-      if (!report?.completed) target.value ||= command.text;
-    } else {
-      await run(command);
-      target.value = target.getAttribute("value"); // the old value, if the new one was refused
-    }
-  } else if (target.closest("#side") && !target.closest("#note")) {
-    run({ do: "configure" });
-  }
+const titleBeside = (button) => button.closest("li").querySelector("b").textContent;
+
+function removeChat(chat, title) {
+  if (confirm(t("confirm_remove", { title }))) give({ do: "remove", name: title }, { chat });
 }
 
-async function onSubmit(event) {
+function onInput({ target }) {
+  if (!target.dataset.draft || !target.validity.valid) return;
+  drafts.set(target.dataset.draft, valueOf(target));
+  applied.delete(target);
+}
+
+function onChange({ target }) {
+  if (target.dataset.draft && target.reportValidity() && !applied.has(target)) apply(target);
+}
+
+/** Ask for a box's draft to become the chat's value. */
+function apply(box) {
+  const name = box.dataset.draft;
+  const text = drafts.get(name);
+  if (text === undefined) return;
+  applied.add(box);
+  if (name.startsWith("setting.")) give({ do: "configure" });
+  if (!box.dataset.command) return;
+  const command = { ...commandOf(box), text };
+  // An item leaves its box at once, as the next may be typed before this one is stored.
+  give(command, box.matches(".add") ? { taken: drafts.take(name) } : { held: { [name]: text } });
+}
+
+/** A reload or a closed tab leaves a box as surely as a click elsewhere does. */
+function applyDrafts() {
+  if (Object.keys(drafts.all("setting.")).length) give({ do: "configure" });
+  $$("#panel [data-draft]:not(.add)").forEach(apply);
+}
+
+function onSubmit(event) {
   const form = event.target;
-  if (!form.matches(".editor")) return;
   event.preventDefault();
-  const typed = [...new FormData(form)].map(([name, text]) => [name, text.toWellFormed()]);
-  const changed = [...form.querySelectorAll("textarea")].some((t) => t.value !== t.defaultValue);
-  const turn = form.closest(".turn");
-  closeEditor(turn);
-  if (!changed) return;
-  const report = await run({ ...commandOf(form), ...Object.fromEntries(typed) });
-  if (!report?.patch) turn.classList.add("editing"); // refused, and the words are still there
+  if (form.matches(".editor")) saveEditor(form);
+  else if (!$("#send").disabled) send();
+}
+
+function send() {
+  const taken = drafts.take("message");
+  navigator.storage?.persist?.(); // else a browser that is short of disk may clear the chats
+  give({ do: "send", text: taken.message }, { taken });
 }
 
 function onKey(event) {
-  const turn = event.target.closest?.(".editing");
-  if (event.isComposing) return;
-  if (event.key === "Escape") {
-    if (turn) closeEditor(turn);
-    else if (document.body.dataset.drawer) showDrawer("");
-    else if ("busy" in document.body.dataset) window.longplay.halt();
-  } else if (turn && event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    turn.querySelector(".editor").requestSubmit();
-  } else if (event.target === composer.box() && !event.target.value) {
-    const button = { ArrowLeft: "first", ArrowRight: "last" }[event.key];
-    if (button) document.querySelector(`#latest .swipes button:${button}-child`)?.click();
+  const box = event.target;
+  if (event.isComposing || event.keyCode === 229) return; // Safari ends a composition first
+  if (event.key === "Escape") onEscape(box);
+  else if (event.key === "Enter") onEnter(event, box);
+  else if (box.id === "message" && !box.value) {
+    const end = { ArrowLeft: "first", ArrowRight: "last" }[event.key];
+    const button = end && $(`.latest .swipes button:${end}-child`);
+    if (button?.checkVisibility()) button.click();
   }
 }
 
+function onEscape(box) {
+  if (box.closest(".editing")) closeEditor(box.closest(".turn"));
+  else if (box.matches("#panel [data-unapplied]")) drafts.take(box.dataset.draft);
+  else if (isDrawerOpen()) showDrawer();
+  else if ("busy" in document.body.dataset) session.stop();
+}
+
+function onEnter(event, box) {
+  const submits = box.id === "message" ? !event.shiftKey : event.ctrlKey || event.metaKey;
+  if (box.form && submits) box.form.requestSubmit();
+  else if (box.type === "checkbox") box.click();
+  else if (box.matches("#panel :is(input, textarea)")) apply(box);
+  else return;
+  event.preventDefault();
+}
+
+function onToggle({ target }) {
+  fillBoxes(drafts); // a box has no height until it is seen
+  if (target.id === "sees") finishInsight();
+}
+
+function finishInsight() {
+  if ($("#sees[open] [data-unfinished]")) give({ do: "inspect" });
+}
+
+const editorBoxes = (turn) => [...turn.querySelectorAll(".editor textarea")];
+
+/** An editor is open for as long as its text has a draft. */
 function openEditor(turn) {
-  turn.querySelector(".editor").reset();
-  turn.classList.add("editing");
-  turn.querySelector("textarea").focus();
+  const boxes = editorBoxes(turn);
+  for (const box of boxes) drafts.set(box.dataset.draft, box.value);
+  boxes[0].focus();
 }
 
 function closeEditor(turn) {
-  turn.classList.remove("editing");
+  drafts.take(...editorBoxes(turn).map((box) => box.dataset.draft));
   turn.querySelector("[data-local=edit]").focus();
 }
 
-function showDrawer(name, button) {
-  document.body.dataset.drawer = name;
-  (name ? document.querySelector(`#${name} [data-local=drawer]`) : opener)?.focus();
-  opener = name ? button : undefined;
+function saveEditor(form) {
+  const boxes = editorBoxes(form);
+  if (boxes.every((box) => box.value === box.dataset.stored))
+    return closeEditor(form.closest(".turn"));
+  const values = (keyOf) => Object.fromEntries(boxes.map((box) => [keyOf(box), box.value]));
+  give(
+    { ...commandOf(form), ...values((box) => box.name) },
+    { held: values((box) => box.dataset.draft) },
+  );
 }

@@ -1,174 +1,283 @@
-// Sends commands to the server one at a time, each with the newest stored copy of the open chat,
-// and stores the changes that come back.
+// Which chat this tab has open, and the running of its commands, one at a time.
 
+import { Exchange, Gone } from "./exchange.js";
+import { download } from "./files.js";
+import { ofTab, onChangeElsewhere } from "./local.js";
+import * as notices from "./notices.js";
+import { BACKGROUND, EDITS, isAmong, MOVES, Outbox, STARTS, TURNS } from "./outbox.js";
+import { Refused, Unreachable } from "./server.js";
+import { drawShelf } from "./shelf.js";
 import * as store from "./store.js";
+import * as view from "./view.js";
 
-const TURNS = ["send", "retry", "continue"];
-const TYPED = ["configure", "introduce", "set", "rename"];
-const SAVE_MILLISECONDS = 1000;
-
-const flag = (name, value) => document.body.toggleAttribute(`data-${name}`, value);
+const REPEATABLE = ["send", "swipe", "configure"]; // any other, given twice, is a double click
 
 export class Session {
-  #call;
+  #drafts;
+  #onOpen;
+  #outbox = new Outbox(() => this.#drawOutbox());
   #otherTabs = new BroadcastChannel("longplay");
-  #waiting = []; // commands, the running one first
-  #last = Promise.resolve();
-  #number = 0;
-  #listener = null;
-  #id = store.tab.get("chat");
-  #revision = 0; // of the copy on screen
+  #exchange = null; // of the outbox's first item
+  #isDraining = false;
+  #chat = ""; // the id of the open chat
+  #isGone = false; // another tab has deleted it
+  #drawn = ""; // the id of the chat on screen, which follows once the server has answered
+  #revision = 0; // of what is on screen
   #shown;
-  #lost = false;
 
-  constructor(call) {
-    this.#call = call;
-    this.#otherTabs.onmessage = () => {
-      if (!document.querySelector(".editing")) this.run({ do: "open" });
-    };
+  constructor(drafts, onOpen) {
+    this.#drafts = drafts;
+    this.#onOpen = onOpen;
   }
 
-  /** Whether a click counts now. What was typed always waits its turn; a double click does not. */
-  accepts(verb) {
-    const blocks = (other) => other.do === verb || TURNS.includes(other.do);
-    return !this.#lost && (TYPED.includes(verb) || !this.#waiting.some(blocks));
+  /** A file cannot wait in Web Storage. */
+  get holdsFile() {
+    return this.#outbox.items.some(isAmong(["card", "import"]));
   }
 
-  /** Gives the last report, once it is stored. `onSave` is told of each patch stored before that. */
-  run(command, onSave = () => {}) {
-    if (!this.accepts(command.do)) return Promise.resolve(null);
-    this.#waiting.push(command);
-    flag("working", true);
-    const result = this.#last.then(() => this.#perform(command, onSave));
-    this.#last = result.catch(reportError).then((report) => {
-      this.#waiting.shift();
-      flag("busy", false);
-      flag("working", this.#waiting.length > 0);
-      return report;
-    });
-    return this.#last;
-  }
-
-  /** Gives the last report once all commands so far have run. */
-  idle() {
-    return this.#last;
-  }
-
-  async remove(id) {
-    if (!this.accepts("open")) return;
-    await store.remove(id);
-    this.#otherTabs.postMessage("changed");
-    await this.run({ do: "open" });
-  }
-
-  receive(report) {
-    if (report.number === this.#number) this.#listener?.(report);
-  }
-
-  /** Gradio sends nothing once it has lost the server. It reloads the page when that is back. */
-  setLost(lost) {
-    if (lost && !this.#lost) this.fail();
-    this.#lost = lost;
-  }
-
-  /** The command will never finish. What it had reported so far stands. */
-  fail() {
-    flag("offline", true);
-    this.#listener?.({ done: true });
-  }
-
-  async #perform(command, onSave) {
-    if (this.#lost) return {};
+  async start() {
     const shelf = await store.list();
-    const opening = command.do === "open";
-    let id = command.id ?? this.#id;
-    if (opening && !shelf.some((summary) => summary.id === id)) id = shelf[0]?.id;
-    const stored = id ? await store.read(id) : undefined;
-    if (id !== this.#id) this.#shown = undefined;
-    flag("offline", false);
-    if (!opening || command.id) flag("forked", false);
-
-    const saver = new Saver(stored, onSave);
-    const report = await new Promise((resolve) => {
-      let latest = {};
-      this.#listener = (next) => {
-        latest = { ...latest, ...next };
-        flag("busy", Boolean(latest.busy));
-        if (latest.done) resolve(latest);
-        else saver.saveSoon(latest);
-      };
-      const chat = stored && JSON.stringify(stored.chat);
-      const stale = stored && stored.revision !== this.#revision;
-      const number = ++this.#number;
-      // A string, as Gradio takes any key named "path" in an object for a file.
-      const call = JSON.stringify({ number, command, chat, stale, shelf, shown: this.#shown });
-      this.#call({ call });
-    });
-    this.#listener = null;
-    if ("id" in report) await this.#settle(report, saver);
-    return report;
+    this.#drafts.open((this.#chat = ofTab.get("chat") ?? ""));
+    const exists = shelf.some(({ id }) => id === this.#chat);
+    if (this.#chat && !exists && !this.#drafts.isEmpty) this.#noteGone();
+    else if (!exists) this.#enter(shelf[0]?.id ?? "");
+    this.#outbox.add({ chat: this.#source, command: { do: this.#chat ? "refresh" : "house" } });
+    this.#outbox.inherit((items) => this.#adopt(items));
+    this.#otherTabs.onmessage = () => this.#catchUp();
+    onChangeElsewhere((key) => this.#rereadDraft(key));
+    drawShelf(shelf, this.#chat);
+    this.#drain();
   }
 
-  async #settle(report, saver) {
-    await saver.save(report);
-    this.#id = report.id ? saver.id : "";
-    this.#revision = saver.revision;
-    this.#shown = report.shown;
-    store.tab.set("chat", this.#id);
-    flag("unsaved", store.isUnsaved(this.#id));
-    if (saver.wrote) this.#otherTabs.postMessage("changed");
-    if (report.id && report.id !== this.#id) {
-      flag("forked", true);
-      setTimeout(() => this.run({ do: "open" })); // redraws the list, with the copy in it
+  /** Take on a command. `chat` names the one to open or remove. */
+  give(command, { taken = {}, held = {}, chat } = {}) {
+    const verb = command.do;
+    const isRepeat = !chat && !REPEATABLE.includes(verb) && this.#outbox.repeats(command);
+    if (isRepeat) return this.#drafts.giveBack(taken, this.#chat);
+    if (![...BACKGROUND, "configure"].includes(verb)) notices.clearFor(verb);
+    if (!this.#chat && !MOVES.includes(verb) && !this.#outbox.items.some(isAmong(MOVES))) {
+      if (verb !== "send") return; // only settings can be given, and they wait as drafts
+      this.#outbox.add({ command: { do: "house" } });
     }
+    this.#outbox.add({ chat: chat ?? this.#chat, command, taken, held });
+    this.#drain();
+  }
+
+  stop() {
+    this.#exchange?.stop();
+  }
+
+  withdraw(id) {
+    const item = this.#outbox.items.find((other) => other.id === id);
+    if (item === this.#outbox.items[0]) this.stop();
+    else if (item) this.#drop(item);
+  }
+
+  /** The chat that a new one takes its character and settings from. */
+  get #source() {
+    return this.#isGone ? "" : this.#chat;
+  }
+
+  async #drain() {
+    if (this.#isDraining) return;
+    this.#isDraining = true;
+    for (let item; (item = this.#next());) {
+      const completed = await this.#perform(item).catch((error) => this.#fail(item, error));
+      if (this.#exchange?.kept) item.taken = {};
+      if (!completed) this.#dropFollowers(item);
+      await this.#settle();
+      this.#drop(item);
+    }
+    this.#isDraining = false;
+  }
+
+  /** The item to run. Settings that are still drafts go before anything that would use them. */
+  #next() {
+    const [item] = this.#outbox.items;
+    const hasSettings = this.#source && Object.keys(this.#drafts.all("setting.")).length > 0;
+    if (
+      item &&
+      isAmong([...TURNS, ...STARTS, "export"])(item) &&
+      hasSettings &&
+      !item.isConfigured
+    ) {
+      item.isConfigured = true;
+      this.#outbox.insert({ chat: this.#chat, command: { do: "configure" } }, 0);
+    }
+    return this.#outbox.items[0];
+  }
+
+  /** Gives whether it was neither stopped nor refused. */
+  async #perform(item) {
+    const verb = item.command.do;
+    if (STARTS.includes(verb)) item.chat = this.#source;
+    if (verb === "configure")
+      item.held = item.chat === this.#chat ? this.#drafts.all("setting.") : {};
+    this.#exchange = new Exchange(item, {
+      describe: () => ({
+        command: commandOf(item),
+        ...view.describe(),
+        shown: verb === "open" ? undefined : this.#shown,
+      }),
+      onFrame: (frame) => this.#receive(item, frame),
+      onDelay: (delay) => this.#noteDelay(item, delay),
+    });
+    if (verb === "remove") return this.#remove(item.chat);
+    if (verb === "configure" && !Object.keys(item.held).length) return true;
+    const frame = await this.#exchange.run();
+    if (frame.notice) notices.show(frame.notice, verb);
+    if (frame.download) download(frame.download);
+    return frame.completed;
+  }
+
+  #receive(item, frame) {
+    if (!item.hasBegun) {
+      item.hasBegun = true;
+      this.#noteDelay(item, undefined);
+    }
+    const id = frame.id ?? "";
+    const moves = isAmong(STARTS)(item) ? id !== item.chat : isAmong(["open"])(item);
+    if (moves || (item.chat === this.#source && id !== item.chat)) this.#enter(id);
+    if (frame.kept) this.#drafts.release(item.held, item.chat);
+    if (frame.returned) this.#drafts.giveBack(frame.returned, item.chat);
+    if (frame.withdrawn) this.#drafts.withdraw(frame.withdrawn, item.chat);
+    if (frame.patch && "title" in frame.patch.set) this.#drawShelf();
+    if (id !== this.#source) return;
+    [this.#revision, this.#shown] = [this.#exchange.revision, frame.shown];
+    view.draw(frame, this.#drafts, isAmong(TURNS)(item));
+    if (id === this.#drawn) return;
+    this.#drawn = id;
+    this.#drawOutbox();
+    if (id) this.#onOpen();
+  }
+
+  #fail(item, error) {
+    const verb = item.command.do;
+    if (error instanceof Gone) {
+      if (item.chat === this.#chat) this.#noteGone();
+      if (!BACKGROUND.includes(verb)) notices.showError("gone_refused", verb);
+    } else if (error instanceof Refused) notices.showError(error.message, verb);
+    else if (error instanceof store.Conflict) notices.showError("stale", verb);
+    else if (!this.#exchange.wasAborted) {
+      notices.showError(error instanceof Unreachable ? "connection_lost" : "call_refused", verb);
+      if (!(error instanceof Unreachable)) reportError(error);
+    }
+    return false;
+  }
+
+  async #settle() {
+    if (this.#exchange.wrote) this.#otherTabs.postMessage("changed");
+    this.#exchange = null;
+    view.drawWait(null);
+    notices.hold("offline", false);
+    await store.saveUnsaved();
+    notices.hold("storage_full", store.hasUnsaved(), { export: { do: "export" } });
+    await this.#drawShelf();
+  }
+
+  async #drawShelf() {
+    drawShelf(await store.list(), this.#chat);
+  }
+
+  #drop(item) {
+    this.#drafts.giveBack(item.taken, item.chat ?? this.#chat);
+    this.#outbox.remove(item);
+  }
+
+  /** Turns that wait were meant to follow a whole reply. With no chat, nothing can follow. */
+  #dropFollowers(failed) {
+    const isTurn = isAmong(TURNS);
+    const follows = (item) => (this.#chat ? isTurn(failed) && isTurn(item) : !isAmong(MOVES)(item));
+    for (const item of this.#outbox.items.slice(1).filter(follows).reverse()) this.#drop(item);
+  }
+
+  async #remove(id) {
+    await this.#exchange.alone(() => store.remove(id));
+    this.#drafts.forget(id);
+    this.#exchange.wrote = true;
+    if (id !== this.#chat) return true;
+    const [newest] = await store.list();
+    this.#isGone = false;
+    this.#enter(newest?.id ?? "");
+    this.#outbox.insert({ chat: this.#chat, command: { do: newest ? "refresh" : "house" } }, 1);
+    return true;
+  }
+
+  #enter(id) {
+    if (id === this.#chat) return;
+    if (this.#source) this.#drafts.open(id);
+    else this.#drafts.moveTo(id);
+    for (const item of this.#outbox.items.slice(1)) item.chat ||= id;
+    [this.#chat, this.#isGone, this.#revision, this.#shown] = [id, false, 0, undefined];
+    ofTab.set("chat", id);
+    this.#outbox.changed();
+    notices.hold("gone", false);
+    notices.clearOffers();
+    view.scrollToEnd();
+  }
+
+  /** Take over what a tab left when it closed or reloaded. For a turn, that counts as a stop. */
+  async #adopt(items) {
+    const shelf = await store.list();
+    const undone = items.filter(
+      (item) => !shelf.some(({ commands }) => commands?.includes(item.id)),
+    );
+    for (const item of items)
+      if (!undone.includes(item)) this.#drafts.release(item.held, item.chat);
+    for (const item of undone.filter(isAmong(TURNS)).reverse()) {
+      this.#drafts.giveBack(item.taken, item.chat || this.#chat);
+    }
+    for (const item of undone.filter(isAmong(EDITS))) {
+      if (!this.#outbox.repeats(item.command)) this.#outbox.add(item);
+    }
+    this.#drain();
+  }
+
+  async #catchUp() {
+    const shelf = await store.list();
+    drawShelf(shelf, this.#chat);
+    const summary = shelf.find(({ id }) => id === this.#chat);
+    if (this.#chat && !summary) this.#noteGone();
+    else if (summary && summary.revision !== this.#revision) {
+      this.#outbox.add({ chat: this.#chat, command: { do: "refresh" } });
+      this.#drain();
+    }
+  }
+
+  async #rereadDraft(key) {
+    if (!key.startsWith("draft.")) return;
+    if (this.#chat && !(await store.summaryOf(this.#chat))) this.#noteGone();
+    else this.#drafts.reread(key);
+  }
+
+  #noteGone() {
+    this.#isGone = true;
+    this.#drafts.rescue();
+    notices.hold("gone", true, { new_chat: { do: "new" } });
+  }
+
+  #noteDelay(item, delay) {
+    if (delay === "offline" || !delay) notices.hold("offline", delay === "offline");
+    item.delay = item.delay === "offline" && delay ? "offline" : delay;
+    this.#drawOutbox();
+  }
+
+  #drawOutbox() {
+    const [first] = this.#outbox.items;
+    const opens = first?.command.do === "open" && first.chat !== this.#chat;
+    const leaves = this.#source && first && (opens || isAmong(STARTS)(first));
+    const hasLeft = this.#drawn && this.#drawn !== this.#chat;
+    view.drawOutbox(this.#outbox.items, Boolean(leaves || hasLeft), this.#drafts);
   }
 }
 
-/** Stores one command's reports. Each holds the whole change since the command began. */
-class Saver {
-  wrote = false;
-  #base;
-  #onSave;
-  #title; // a copy's, which no later patch may undo
-  #saved = "null";
-  #timer;
-  #newest;
-  #last = Promise.resolve();
-
-  constructor(stored, onSave) {
-    this.#base = stored?.chat ?? { messages: [] };
-    this.#onSave = onSave;
-    this.id = stored?.chat.id;
-    this.revision = stored?.revision ?? 0;
-  }
-
-  /** A streamed reply is stored now and then, so that a closed tab loses a second of it at most. */
-  saveSoon(report) {
-    const delay = this.#newest ? SAVE_MILLISECONDS : 0;
-    this.#newest = report;
-    this.#timer ??= setTimeout(() => this.save(this.#newest), delay);
-  }
-
-  save(report) {
-    this.#timer = clearTimeout(this.#timer);
-    this.#last = this.#last.then(() => this.#write(report));
-    return this.#last;
-  }
-
-  async #write({ id, patch }) {
-    const text = JSON.stringify(patch);
-    if (!id || text === this.#saved) return;
-    this.#saved = text;
-    const { set, keep, add } = patch ?? { keep: Infinity, add: [] };
-    if (id !== this.#base.id) {
-      this.#base = { id, messages: [] };
-      Object.assign(this, { id, revision: 0 });
-    }
-    const messages = [...this.#base.messages.slice(0, keep), ...add];
-    const chat = { ...this.#base, ...set, messages, id: this.id };
-    const kept = await store.keep({ ...chat, title: this.#title ?? chat.title }, this.revision);
-    if (kept.id !== this.id) this.#title = kept.title;
-    Object.assign(this, { id: kept.id, revision: kept.revision, wrote: true });
-    this.#onSave(patch);
-  }
+/** The command as the server takes it. */
+function commandOf({ command, held }) {
+  if (command.do === "refresh") return { do: "open" };
+  if (command.do !== "configure") return command;
+  const settings = Object.entries(held).map(([name, value]) => [
+    name.slice("setting.".length),
+    value,
+  ]);
+  return { ...command, settings: Object.fromEntries(settings) };
 }

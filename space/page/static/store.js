@@ -1,111 +1,157 @@
-// The chats in this browser. IndexedDB holds far more than localStorage, and its transactions let
-// a tab write only over the revision that it read.
+// The chats in this browser, in IndexedDB. Each message is a record of its own, so a turn in a
+// long chat writes no more than one in a short chat.
 
-const database = new Promise((resolve, reject) => {
-  const opening = indexedDB.open("longplay", 1);
-  opening.onupgradeneeded = () => {
-    opening.result.createObjectStore("chats", { keyPath: "id" });
-    opening.result.createObjectStore("summaries", { keyPath: "id" });
-  };
-  opening.onsuccess = () => resolve(opening.result);
-  opening.onerror = () => reject(opening.error);
-});
+const STORES = ["chats", "summaries", "messages"];
+const REMEMBERED_COMMANDS = 50;
 
-// What the browser refused to store lives on here, until it can be stored or the tab closes.
+/** Another tab has written or deleted the chat since it was read. */
+export class Conflict extends Error {}
+
+let database;
+// What the browser refused to store lives on here, as `{chat, summary}`, until it can be stored.
 const unsaved = new Map();
 
-/** Run `work` in one transaction, and give what its returned function says once that is over. */
-async function transact(mode, work) {
-  const transaction = (await database).transaction(["chats", "summaries"], mode);
-  const result = work(transaction.objectStore("chats"), transaction.objectStore("summaries"));
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(result?.());
-    transaction.onabort = () => reject(transaction.error);
+export const hasUnsaved = () => unsaved.size > 0;
+
+/** `onBlocked` is told whether a tab with an earlier release of the page is in the way. */
+export function connect(onBlocked) {
+  database = new Promise((resolve, reject) => {
+    const opening = indexedDB.open("longplay", 2);
+    opening.onblocked = () => onBlocked(true);
+    opening.onupgradeneeded = ({ oldVersion }) => {
+      onBlocked(false);
+      opening.result.createObjectStore("messages");
+      if (oldVersion > 0) return;
+      opening.result.createObjectStore("chats", { keyPath: "id" });
+      opening.result.createObjectStore("summaries", { keyPath: "id" });
+    };
+    opening.onsuccess = () => {
+      opening.result.onversionchange = () => opening.result.close();
+      resolve(opening.result);
+    };
+    opening.onerror = () => reject(opening.error);
   });
 }
 
-function summarise(chat, revision) {
-  const { id, title, character, messages } = chat;
-  return { id, title, name: character.name, length: messages.length, revision, updated: Date.now() };
+function resultOf(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 }
 
-export const hasUnsaved = () => unsaved.size > 0;
-export const isUnsaved = (id) => unsaved.has(id);
+async function transact(mode, work) {
+  const transaction = (await database).transaction(STORES, mode);
+  const stores = Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)]));
+  const ended = new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+  const [result] = await Promise.all([work(stores), ended]);
+  return result;
+}
+
+const messagesFrom = (id, index) => IDBKeyRange.bound([id, index], [id, Infinity]);
 
 /** Summaries of all chats, newest first. */
 export async function list() {
-  const stored = await transact("readonly", (_, summaries) => {
-    const all = summaries.getAll();
-    return () => all.result;
-  }).catch(() => []);
+  const all = transact("readonly", ({ summaries }) => resultOf(summaries.getAll()));
+  const stored = (await all.catch(() => [])).filter(({ id }) => !unsaved.has(id));
   const held = [...unsaved.values()].map(({ summary }) => summary);
-  const all = [...held, ...stored.filter(({ id }) => !unsaved.has(id))];
-  return all.sort((a, b) => b.updated - a.updated);
+  return [...held, ...stored].sort((a, b) => b.updated - a.updated);
 }
 
-/** `{chat, revision}`, or undefined. */
+/** Undefined if there is no such chat. */
+export async function summaryOf(id) {
+  if (unsaved.has(id)) return unsaved.get(id).summary;
+  return transact("readonly", ({ summaries }) => resultOf(summaries.get(id))).catch(() => {});
+}
+
+/** `{chat, summary}`, or undefined. Version 1 of the database kept the messages in the chat. */
 export async function read(id) {
   if (unsaved.has(id)) return unsaved.get(id);
-  return transact("readonly", (chats, summaries) => {
-    const [chat, summary] = [chats.get(id), summaries.get(id)];
-    return () => chat.result && { chat: chat.result, revision: summary.result.revision };
-  }).catch(() => undefined);
+  return transact("readonly", async ({ chats, summaries, messages }) => {
+    const requests = [chats.get(id), summaries.get(id), messages.getAll(messagesFrom(id, 0))];
+    const [head, summary, all] = await Promise.all(requests.map(resultOf));
+    return summary && { chat: { messages: all, ...head }, summary };
+  }).catch(() => {});
 }
 
-/** Store `chat` over `revision` (0 if new). Gives the revision now, or null if another tab won. */
-async function write(chat, revision) {
-  try {
-    const written = await transact("readwrite", (chats, summaries) => {
-      let next = null;
-      summaries.get(chat.id).onsuccess = ({ target }) => {
-        if ((target.result?.revision ?? 0) !== revision) return;
-        next = revision + 1;
-        chats.put(chat);
-        summaries.put(summarise(chat, next));
-      };
-      return () => next;
-    });
-    unsaved.delete(chat.id);
-    return written;
-  } catch {
-    unsaved.set(chat.id, { chat, revision, summary: summarise(chat, revision) });
-    return revision;
+/**
+ * Apply a frame's patch over `revision` (0 for a new chat), and give the revision now. Whether the
+ * chat holds the command is recorded with it, so that a reload neither drops nor repeats that.
+ */
+export async function write(frame, revision, commandId) {
+  const { id, patch } = frame;
+  const summarise = (old) => nextSummary(old, frame, commandId);
+  if (!unsaved.has(id)) {
+    try {
+      return await transact("readwrite", (stores) => apply(stores, id, revision, patch, summarise));
+    } catch (error) {
+      if (error instanceof Conflict) throw error;
+    }
   }
+  const old = (await read(id)) ?? { chat: { messages: [] } };
+  const messages = [...old.chat.messages.slice(0, patch.keep), ...patch.add];
+  const chat = { ...old.chat, ...patch.set, messages };
+  unsaved.set(id, { chat, summary: { ...summarise(old.summary), revision } });
+  return revision;
 }
 
-/** As `write`, but a chat that lost to another tab is kept as a copy. Gives what it kept. */
-export async function keep(chat, revision) {
-  const written = await write(chat, revision);
-  if (written !== null) return { id: chat.id, title: chat.title, revision: written };
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const id = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return keep({ ...chat, id, title: `${chat.title} (2)`.trim() }, 0);
+async function apply({ chats, summaries, messages }, id, revision, { set, keep, add }, summarise) {
+  const old = await resultOf(summaries.get(id));
+  if ((old?.revision ?? 0) !== revision) throw new Conflict();
+  if (!old?.isSplit || Object.keys(set).length) {
+    const { messages: unsplit = [], ...head } = (await resultOf(chats.get(id))) ?? {};
+    unsplit.slice(0, keep).forEach((message, index) => messages.put(message, [id, index]));
+    chats.put({ ...head, ...set });
+  }
+  messages.delete(messagesFrom(id, keep));
+  add.forEach((message, index) => messages.put(message, [id, keep + index]));
+  summaries.put({ ...summarise(old), revision: revision + 1, isSplit: true });
+  return revision + 1;
+}
+
+function nextSummary(old, { id, patch, kept }, commandId) {
+  const others = (old?.commands ?? []).filter((other) => other !== commandId);
+  return {
+    id,
+    title: patch.set.title ?? old.title,
+    name: patch.set.character?.name ?? old.name,
+    length: patch.keep + patch.add.length,
+    updated: Date.now(),
+    commands: (kept ? [...others, commandId] : others).slice(-REMEMBERED_COMMANDS),
+  };
+}
+
+/** Note the key of the server's copy of this revision. The next write drops it. */
+export async function noteCopy(id, revision, copy) {
+  if (unsaved.has(id)) return;
+  await transact("readwrite", async ({ summaries }) => {
+    const summary = await resultOf(summaries.get(id));
+    if (summary?.revision === revision && summary.copy !== copy)
+      summaries.put({ ...summary, copy });
+  }).catch(() => {}); // the next command uploads the chat
+}
+
+/** Try again to store what the browser refused. */
+export async function saveUnsaved() {
+  for (const [id, { chat, summary }] of unsaved) {
+    const { messages: add, ...set } = chat;
+    const whole = (stores) =>
+      apply(stores, id, summary.revision, { set, keep: 0, add }, () => summary);
+    await transact("readwrite", whole).then(
+      () => unsaved.delete(id),
+      () => {},
+    );
+  }
 }
 
 export async function remove(id) {
   unsaved.delete(id);
-  await transact("readwrite", (chats, summaries) => {
+  await transact("readwrite", ({ chats, summaries, messages }) => {
     chats.delete(id);
     summaries.delete(id);
-  }).catch(() => {});
-  // There may be room now.
-  for (const { chat, revision } of [...unsaved.values()]) await keep(chat, revision);
+    messages.delete(messagesFrom(id, 0));
+  }).catch(() => {}); // the chat stays in the list, which tells the visitor
 }
-
-/** Values that outlive a reload but belong to one tab. A browser may forbid even these. */
-export const tab = {
-  get(key) {
-    try {
-      return sessionStorage.getItem(`longplay.${key}`) ?? "";
-    } catch {
-      return "";
-    }
-  },
-  set(key, value) {
-    try {
-      sessionStorage.setItem(`longplay.${key}`, value);
-    } catch {
-      // Only a convenience is lost.
-    }
-  },
-};

@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from tests.space.servers import CHROMIUM_FLAGS, SPACE, Host, PageServer
+from tests.space.tracker import Tracker
 
 TOKEN = "hf_owners_secret_token"
 PATIENCE = 60_000  # milliseconds; only a failing test waits it out
@@ -67,8 +68,13 @@ def load_handler(browser, tiny_folder):
 
 
 @pytest.fixture(scope="package")
-def host(load_handler):
-    host = Host(Recorder(load_handler()), TOKEN)
+def recorder(load_handler):
+    return Recorder(load_handler())
+
+
+@pytest.fixture(scope="package")
+def host(browser):
+    host = Host(None, TOKEN)
     yield host
     host.stop()
 
@@ -88,15 +94,26 @@ def server(host, tmp_path_factory):
 
 
 @pytest.fixture
-def model(host):
-    host.handler.reset()
-    yield host.handler
-    host.handler.release.set()
+def tracker(host):
+    """The endpoint, unless a test asks for `model`. Its words and verdicts are known."""
+    tracker = host.handler = Tracker()
+    yield tracker
+    tracker.release.set()
+    tracker.finish()
     host.asleep = False
 
 
 @pytest.fixture
-def visit(browser, server, model):
+def model(host, tracker, recorder):
+    """The real handler, on a tiny model."""
+    recorder.reset()
+    host.handler = recorder
+    yield recorder
+    recorder.release.set()
+
+
+@pytest.fixture
+def visit(browser, server, tracker):
     """Open the page in a new browser profile, or in another tab `beside` a visitor."""
     from tests.space.browser.visitor import Visitor
 

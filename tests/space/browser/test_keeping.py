@@ -1,15 +1,25 @@
 import json
+from datetime import date
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.space.browser.visitor import as_shown
+from tests.space.test_released import DOWNLOAD, STORED
 
 pytestmark = pytest.mark.browser
 
-
-def said(visitor):
-    return visitor.page.locator(".turn.user .words").all_text_contents()
+# As commit 49040ce laid out its database.
+STORE_AS_RELEASED = """(chat) => new Promise((resolve) => {
+    const opening = indexedDB.open("longplay", 1);
+    opening.onupgradeneeded = () => {
+        const { id, title, character: { name }, messages: { length } } = chat;
+        const store = (name) => opening.result.createObjectStore(name, { keyPath: "id" });
+        store("chats").put(chat);
+        store("summaries").put({ id, title, name, length, revision: 9, updated: Date.now() });
+    };
+    opening.onsuccess = () => resolve(opening.result.close());
+})"""
 
 
 def test_named_chats_outlast_a_reload(visit):
@@ -27,20 +37,22 @@ def test_named_chats_outlast_a_reload(visit):
     entries = ann.page.locator("#shelf .entry b")
     expect(entries).to_have_text(["The harbour run", "To the market."])
     expect(ann.box).to_have_value("Half a thou")
+    expect(ann.page.locator("#shelf time").first).to_contain_text(str(date.today().year))
     ann.unfold("Who you are")
     expect(ann.page.get_by_label("Your name")).to_have_value("Ann")
-    assert said(ann) == ["To the harbour."]
+    assert ann.said() == ["To the harbour."]
 
     ann.page.on("dialog", lambda dialog: dialog.accept())
     ann.page.get_by_label("Delete this chat").first.click()
     expect(entries).to_have_text(["To the market."])
+    ann.settle()
     assert (ann.texts(), ann.status()) == market
 
 
 def test_an_old_tab_carries_on_after_both_servers_restart(visit, model, host, server, load_handler):
     ann = visit()
-    lines = [f"Line {number}." for number in range(1, 7)]
-    for line in lines[:5]:
+    lines = [f"Line {number}." for number in range(3)]
+    for line in lines[:2]:
         ann.say(line)
     status = ann.status()
 
@@ -48,57 +60,29 @@ def test_an_old_tab_carries_on_after_both_servers_restart(visit, model, host, se
     host.stop()
     model.handler = load_handler()
     host.start()
+    ann.type(lines[2])
+    expect(ann.notice).to_contain_text("cannot be reached")
+    expect(ann.queue).to_contain_text(lines[2])
     server.start()
-    ann.say(lines[5])
-    assert said(ann) == lines
-    assert as_shown(model.turns[5]["inputs"]["status"]) == status
-
-    server.stop()
-    ann.type("Still there?")
-    expect(ann.notice).to_contain_text("did not answer")
-    expect(ann.box).to_have_value("Still there?")
-    with ann.page.expect_navigation():  # Gradio reloads the page once it has reconnected
-        server.start()
-    ann.arrive()
-    assert said(ann) == lines
-    expect(ann.box).to_have_value("Still there?")
+    expect(ann.turns).to_have_count(7)
+    ann.settle()
+    assert (ann.said(), ann.notice.count()) == (lines, 0)
+    assert as_shown(model.turns[2]["inputs"]["status"]) == status
 
 
-def test_a_stale_tab_never_overwrites_newer_turns(visit, model):
-    first = visit()
-    first.say("One.")
-    # A tab that the browser has frozen hears nothing from the others.
-    first.page.context.add_init_script("window.BroadcastChannel = class { postMessage() {} }")
-    stale = visit(beside=first)
-    first.say("Two.")
-    stale.click("Undo")
-    expect(stale.notice).to_contain_text("changed in another tab")
-    assert said(stale) == ["One.", "Two."]
-
-    first.say("Three.")
-    stale.type("Four.")
-    expect(stale.turns).to_have_count(9)
-    stale.settle()
-    first.reload()
-    assert said(first) == ["One.", "Two.", "Three.", "Four."]
-
-
-def test_two_tabs_writing_at_once_both_keep_their_turns(visit, model, host):
-    first = visit()
-    second = visit(beside=first)
-    host.asleep = True
-    first.type("From the first.")
-    expect(first.notice).to_contain_text("waking up")
-    second.page.get_by_label("Name of this chat").fill("Renamed")
-    second.box.click()
-    expect(second.page.locator("#shelf .entry b")).to_have_text("Renamed")
-    second.settle()
-    host.asleep = False
-
-    expect(first.notice).to_contain_text("Both were kept")
-    expect(first.turns).to_have_count(3)
-    for tab in (first, second):
-        expect(tab.page.locator("#shelf .entry b")).to_have_text(["From the first. (2)", "Renamed"])
+def test_a_chat_in_the_first_releases_database_opens_whole_and_plays_on(visit, server):
+    ann = visit(url=f"{server.url}/longplay/favicon.svg", wait=False)
+    ann.page.evaluate(STORE_AS_RELEASED, json.loads(STORED))
+    ann.page.goto(server.url)
+    released = [json.loads(line) for line in DOWNLOAD.splitlines()[1:]]
+    assert ann.arrive().messages() == released
+    ann.say("[gold -3]")
+    ann.click("Delete", ann.turns.nth(1))
+    ann.click("Restore")
+    # With no key to the server's copy, the chat is read back from the database.
+    ann.page.route("**/command", lambda route: route.fulfill(status=409), times=1)
+    ann.reload()
+    assert (ann.messages()[: len(released)], ann.status()["gold"]) == (released, "36")
 
 
 def test_full_storage_is_told_and_the_download_offered(visit, server):
@@ -117,13 +101,13 @@ def test_full_storage_is_told_and_the_download_offered(visit, server):
     full.say("Room again.")
     expect(full.notice).to_have_count(0)
     full.reload()
-    assert said(full) == ["Keep this.", "And this.", "Room again."]
+    assert full.said() == ["Keep this.", "And this.", "Room again."]
 
 
-def test_a_jsonl_round_trip_keeps_swipes_and_status(visit):
+def test_a_jsonl_round_trip_keeps_swipes_and_status(visit, model):
     ann = visit()
     ann.unfold("With each message")
-    ann.page.get_by_label("Narration").check()
+    ann.labelled("Narration").check()
     ann.say("One loaf, please.")
     first = ann.texts(), ann.status()
     ann.click("Retry")
@@ -139,16 +123,24 @@ def test_a_jsonl_round_trip_keeps_swipes_and_status(visit):
     assert (bea.texts(), bea.status()) == first
 
 
-def test_a_long_chat_shows_its_end_and_sends_all(visit, model):
+def test_a_long_chat_shows_its_end_and_is_not_uploaded_again(visit, tracker):
     lines = [{"name": "Ann", "is_user": n % 2 == 0, "mes": f"Line {n}."} for n in range(2000)]
     ann = visit()
     ann.upload("Import a chat", "long.jsonl", "\n".join(map(json.dumps, lines)).encode())
     expect(ann.last).to_contain_text("Line 1999.")
     expect(ann.last).to_be_in_viewport()
+    ann.settle()
+    ann.reload()
+    uploads = []
+    ann.page.on("request", lambda request: uploads.append(len(request.post_data or "")))
     ann.click("Show earlier messages (1,960)")
     expect(ann.turns).to_have_count(80)
     ann.unfold("With each message")
     ann.page.get_by_role("checkbox", name="Status").uncheck()  # or its backlog is judged first
+    ann.settle()
     ann.type("Line 2000.")
-    expect(ann.page.locator("[data-index='2001']")).to_be_in_viewport()
-    assert len(model.turns[0]["inputs"]["messages"]) == 2001
+    expect(ann.turns.nth(-2)).to_contain_text("Line 2000.")
+    expect(ann.last).to_be_in_viewport()
+    ann.settle()
+    assert len(tracker.turns[0]["inputs"]["messages"]) == 2001
+    assert 0 < max(uploads) < 5000

@@ -3,31 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.space.servers import Host, PageServer
-from tests.space.tracker import Tracker
+from tests.space.browser.visitor import PHONE
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture(scope="module")
-def host(browser):
-    host = Host(Tracker())
-    yield host
-    host.stop()
-
-
-@pytest.fixture(scope="module")
-def server(host, tmp_path_factory):
-    server = PageServer(host.url, tmp_path_factory.mktemp("panel") / "log")
-    yield server
-    server.stop()
-
-
-@pytest.fixture
-def model(host):
-    host.handler = Tracker()
-    yield host.handler
-    host.handler.release.set()
 
 
 def chips(visitor, undone=False):
@@ -58,15 +36,15 @@ def test_an_older_change_is_taken_back_for_good(visit):
     assert bea.messages()[-1]["extra"]["longplay"]["status"]["doubt"] == 1
 
 
-def test_turns_that_are_stopped_or_have_no_reply_count_once(visit, model):
+def test_turns_that_are_stopped_or_have_no_reply_count_once(visit, tracker):
     ann = visit()
-    model.stalls = True
+    tracker.stalls = True
     ann.type("[gold -3]")
     expect(ann.last).to_contain_text("Very well.")
-    assert model.stalled.wait(60)
+    assert tracker.stalled.wait(60)
     ann.click("Stop")
-    model.stalls = False
-    model.release.set()
+    tracker.stalls = False
+    tracker.release.set()
     assert ann.status()["gold"] == "20"
     ann.say("Fine weather.")
     assert ann.status()["gold"] == "17"
@@ -108,8 +86,7 @@ def test_a_list_is_edited_and_locked(visit):
 
 def test_markup_in_items_and_changes_stays_text_on_a_narrow_phone(visit):
     markup = "'\"><img src=e onerror=window.ran=1>${window.ran=1}{{x}}WWWWW"
-    size = {"width": 360, "height": 640}
-    mei = visit(locale="zh-CN", viewport=size, has_touch=True, is_mobile=True)
+    mei = visit(locale="zh-CN", **PHONE)
     mei.box.fill(f"[bag +{markup}] [place =<b>quay</b>]")
     mei.click("发送")
     expect(chips(mei)).to_have_text(["Place：<b>quay</b>", f"+ {markup}"])

@@ -22,9 +22,9 @@ def test_a_whole_turn(visit, model, host):
     ann.page.get_by_label("About you").fill("A mapmaker.")
     ann.page.get_by_label("Pinned facts").fill("Ann fears geese.\nAnn has a key.")
     ann.page.get_by_label("Note for the next reply").fill("A bell rings.")
-    ann.page.get_by_label("Narration").check()
+    ann.labelled("Narration").check()
     ann.page.get_by_label("Set the samplers myself").check()
-    ann.page.get_by_label("number input for Temperature").fill("1.25")
+    ann.page.get_by_role("spinbutton", name="Temperature").fill("1.25")
     ann.say("Is that your goose?")
 
     [turn] = model.turns
@@ -95,6 +95,8 @@ def test_status_is_edited_and_locked(visit, model):
     ann.field("coins").fill("501")
     ann.field("coins").press("Enter")
     expect(ann.notice).to_contain_text("a whole number from 0 to 500")
+    expect(ann.field("coins")).to_have_value("501")
+    ann.field("coins").press("Escape")
     expect(ann.field("coins")).to_have_value("20")
     ann.field("coins").fill("77")
     ann.field("trust").select_option("devoted")
@@ -105,10 +107,10 @@ def test_status_is_edited_and_locked(visit, model):
     assert ann.status()["coins"] == "77"
 
 
-def test_stop_keeps_the_words_so_far(visit, model):
+def test_stop_keeps_the_words_so_far_and_what_they_were_written_from(visit, model):
     ann = visit()
     model.hold_after = 8
-    ann.type("Tell me a long story.")
+    ann.type("Tell me about your goose.")
     expect(ann.turns).to_have_count(3)
     assert model.holding.wait(60)
     ann.click("Stop")
@@ -117,6 +119,11 @@ def test_stop_keeps_the_words_so_far(visit, model):
     model.release.set()
     ann.reload()
     assert ann.messages()[-1]["mes"] == model.turns[0]["text"]
+    ann.unfold("What the character sees")
+    expect(ann.page.locator("#insight")).to_contain_text("of 4,096 tokens")
+    expect(ann.page.locator("#insight")).to_contain_text("Admiral is Odile's grey goose")
+    assert ann.page.locator("#insight .odds").text_content().split() == ann.texts()[-1].split()
+    del model.turns[1]
     ann.say("Go on.")
     ann.say("And then?")
     assert [turn["inputs"]["judged"] for turn in model.turns] == [1, 1, 5]
@@ -125,27 +132,27 @@ def test_stop_keeps_the_words_so_far(visit, model):
 def test_a_waking_endpoint_is_waited_for(visit, host):
     host.asleep = True
     ann = visit(wait=False)
-    expect(ann.notice).to_contain_text("waking up")
+    expect(ann.wait).to_contain_text("waking up")
     host.asleep = False
     ann.arrive()
 
     host.asleep = True
     ann.type("Anyone there?")
-    expect(ann.notice).to_contain_text("waking up")
+    expect(ann.wait).to_contain_text("waking up")
     ann.page.keyboard.press("Escape")
     expect(ann.box).to_have_value("Anyone there?")
     expect(ann.turns).to_have_count(1)
 
     ann.box.press("Enter")
-    expect(ann.notice).to_contain_text("waking up")
+    expect(ann.wait).to_contain_text("waking up")
     ann.type("Hello?")
-    expect(ann.notice.first).to_contain_text("will be sent when this turn is done")
+    expect(ann.queue).to_contain_text("send “Hello?”")
     host.asleep = False
     expect(ann.turns).to_have_count(5)
     expect(ann.notice).to_have_count(0)
 
 
-def test_an_error_is_explained_and_the_message_kept(visit):
+def test_an_error_is_explained_and_the_message_kept(visit, model):
     ann = visit()
     for text, words in [("🦊" * 1900, "more than the character can read"), ("a" * 4001, "4,001")]:
         ann.type(text)
@@ -156,7 +163,7 @@ def test_an_error_is_explained_and_the_message_kept(visit):
     expect(ann.box).to_have_value("a" * 4001)
 
 
-def test_a_phone_in_chinese(visit):
+def test_a_phone_in_chinese(visit, model):
     size = {"width": 375, "height": 667}
     mei = visit(locale="zh-HK", viewport=size, has_touch=True, is_mobile=True, color_scheme="dark")
     mei.box.fill("我們去燈塔吧")

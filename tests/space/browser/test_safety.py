@@ -11,12 +11,6 @@ from tests.space.browser.conftest import TOKEN
 
 pytestmark = pytest.mark.browser
 
-DROP = """([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([Uint8Array.fromBase64(text)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
-
 
 def card(**data):
     return json.dumps({"spec": "chara_card_v2", "spec_version": "2.0", "data": data}).encode()
@@ -37,7 +31,7 @@ def test_a_dropped_png_card_plays_and_is_kept(visit, model):
     ann.settle()
 
     mira = png_with_card_last(card(name="Mira", first_mes="Mind the stairs, {{user}}."))
-    ann.page.evaluate(DROP, ["mira.png", base64.b64encode(mira).decode()])
+    ann.drop("mira.png", mira)
     expect(name).to_have_text("Mira")
     ann.settle()
     ann.reload()
@@ -45,11 +39,13 @@ def test_a_dropped_png_card_plays_and_is_kept(visit, model):
     assert model.turns[0]["inputs"]["character"]["data"]["name"] == "Mira"
     assert ann.texts()[0] == "Mind the stairs, User."
     expect(ann.page.locator("#header img.portrait")).to_be_visible()
+    ann.click("New chat")
+    expect(ann.page.locator("#header img.portrait")).to_be_visible()
     ann.click("Back to the page’s character")
     expect(name).to_have_text("Odile")
 
 
-def test_markup_stays_text(visit, host):
+def test_markup_stays_text(visit, model, host):
     """Every link points at the test's own host, which would note a fetch."""
     markup = (
         f"""'"></textarea><img src={host.url}/a onerror=window.ran=1>"""
@@ -122,3 +118,18 @@ def test_two_visitors_at_once_see_neither_each_other_nor_the_token(visit, model,
         seen = public + visitor.page.content() + visitor.download().decode()
         assert not [word for word in (others, TOKEN, host.url, "nineteen years") if word in seen]
     assert all(url.startswith((server.url, "blob:", "data:")) for url in requests)
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "status"),
+    [
+        ("text/plain", {"id": "0" * 32, "command": {"do": "house"}}, 415),
+        ("application/json", {"id": "0" * 32, "command": {"do": "a private word"}}, 400),
+        ("application/json", {"id": "0" * 32, "command": {"do": "open"}, "copy": "guess"}, 409),
+    ],
+)
+def test_a_call_that_is_not_the_pages_own_is_refused(server, tracker, kind, body, status):
+    url = f"{server.url}/longplay/command"
+    response = httpx.post(url, content=json.dumps(body), headers={"Content-Type": kind})
+    assert (response.status_code, tracker.bodies) == (status, [])
+    assert "private" not in response.text + server.log.read_text()

@@ -1,14 +1,21 @@
+import base64
 import json
 
 from playwright.sync_api import expect
 
-SETTLED = "window.longplay && !('working' in document.body.dataset)"
+SETTLED = "document.querySelector('#longplay') && !('working' in document.body.dataset)"
 STATUS = """cells => cells.map((cell) => [
     cell.dataset.field,
     cell.querySelector(".items")
-        ? [...cell.querySelectorAll("li input")].map((item) => item.value)
-        : cell.querySelector("input, select").value,
+        ? [...cell.querySelectorAll("li textarea")].map((item) => item.value)
+        : cell.querySelector("[data-draft]").value,
 ])"""
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.fromBase64(text)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
 def as_shown(status):
@@ -21,10 +28,13 @@ class Visitor:
 
     def __init__(self, page):
         self.page = page
-        self.box = page.locator("#message textarea")
+        self.box = page.locator("#message")
         self.turns = page.locator(".turn")
-        self.last = page.locator("#latest .turn")
+        self.last = page.locator(".turn.latest")
         self.notice = page.locator("#notice .banner:visible")
+        self.queue = page.locator("#queue .waiting")
+        self.wait = page.locator("#wait")
+        self.chats = page.locator("#shelf .entry b")
 
     def settle(self):
         self.page.wait_for_function(SETTLED)
@@ -53,16 +63,36 @@ class Visitor:
         self.settle()
 
     def unfold(self, name):
-        self.page.locator(".fold > button", has_text=name).click()
+        self.page.locator(".fold > summary", has_text=name).click()
 
     def field(self, name):
-        return self.page.locator(f"#panel [data-field='{name}'] :is(input, select)")
+        return self.page.locator(f"#panel [data-field='{name}'] [data-draft]")
 
     def status(self):
         return dict(self.page.locator("#panel .cell").evaluate_all(STATUS))
 
     def texts(self):
         return self.page.locator(".turn .words").all_text_contents()
+
+    def said(self):
+        return self.page.locator(".turn.user .words").all_text_contents()
+
+    def labelled(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def press(self, name, within=None):
+        """Click, without waiting for the command to end."""
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def open(self, title):
+        self.page.locator("#shelf .entry", has_text=title).click()
+
+    def remove(self, title):
+        self.page.once("dialog", lambda dialog: dialog.accept())
+        self.page.locator("#shelf li", has_text=title).get_by_label("Delete this chat").click()
+
+    def drop(self, name, data):
+        self.page.evaluate(DROP, [name, base64.b64encode(data).decode()])
 
     def upload(self, button, name, data):
         with self.page.expect_file_chooser() as chooser:

@@ -1,0 +1,50 @@
+"""What one command works with: the page's state, and the visitor's use of the endpoint."""
+
+import secrets
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Any
+
+from page.answers import Answer, Description, Limits
+from page.calls import PageState, Wait
+from page.characters import cast
+from page.chat import Chat, Profile
+from page.config import Config
+from page.endpoint import Caller, Endpoint
+from page.limits import MAX_NAME_CHARS, RateLimit, check_length
+from page.turns import Turn
+
+
+@dataclass(frozen=True)
+class Job:
+    config: Config
+    endpoint: Endpoint
+    rate: RateLimit
+    visitor: str
+    state: PageState
+
+    def check(self, profile: Profile) -> None:
+        check_length(profile.name, MAX_NAME_CHARS, "name")
+        check_length(profile.description, self.config.message_chars, "description")
+        check_length(profile.facts, self.config.message_chars, "facts")
+
+    async def describe(self, card: dict[str, Any] | None, profile: Profile) -> Description:
+        """Every use of the endpoint begins with this, so it is here that uses are counted."""
+        self.rate.spend(self.visitor)
+        self.state.wait = Wait("wait.describe")
+        return await self.endpoint.describe(cast(card, profile), self._caller())
+
+    def ask(self, turn: Turn, chat: Chat, limits: Limits) -> AsyncIterator[Answer]:
+        ask = self.endpoint.events if limits.streaming else self.endpoint.slices
+        parameters = turn.parameters(min(self.config.reply_tokens, limits.max_new_tokens))
+        return ask(turn.inputs(chat), parameters, self._caller())
+
+    def _caller(self) -> Caller:
+        def on_delay(label: str | None) -> None:
+            state = self.state
+            if label is None and state.delay and state.wait:
+                state.wait = Wait(state.wait.label, state.wait.actions)  # it is not slow yet
+            if label != (state.delay and state.delay.label):
+                state.delay = Wait(label) if label else None
+
+        return Caller(self.state.chat.id if self.state.chat else secrets.token_hex(16), on_delay)

@@ -1,0 +1,72 @@
+"""Plays a turn with the endpoint. However it ends, the chat is left whole."""
+
+from dataclasses import replace
+
+from page import turns
+from page.answers import Answer, Limits
+from page.calls import FIRST_SHOWN, Wait
+from page.characters import is_same, recast, redescribed
+from page.chat import Chat
+from page.insight import Insight, take_insight, with_view
+from page.job import Job
+from page.limits import check_length
+from page.notices import Question
+from page.turns import Turn
+
+
+async def play(job: Job, before: Chat, turn: Turn) -> None:
+    """A turn that ends before its first word leaves the chat as it was `before`."""
+    state = job.state
+    job.check(turn.chat.profile)
+    check_length(turn.target.version.note, job.config.message_chars, "note")
+    was_kept, answer = state.kept, None
+    state.chat, state.shown = turn.chat, FIRST_SHOWN
+    state.kept = was_kept or len(turn.chat.messages) > len(before.messages)
+    if not turn.actions:
+        return
+    try:
+        # Asking first tells how to stream and how much, and follows a card that was mended.
+        chat, limits = await _refresh(job, turn.chat)
+        *groundwork, turn = turn.steps(chat, limits.max_unjudged)
+        for earlier in groundwork:
+            state.wait = Wait("wait.backlog")
+            answers = [piece async for piece in job.ask(earlier, chat, limits)]
+            state.chat = chat = earlier.apply(chat, answers[-1])
+            before = before.with_message(earlier.index, chat.messages[earlier.index])
+        state.wait = Wait("wait.reply") if turn.speaks else Wait("wait.extras", turn.extras)
+        if turn.speaks:
+            chat = replace(chat, insight=Insight(limits.window))
+        async for piece in job.ask(turn, chat, limits):
+            if piece.generated_text or piece.finish_reason != "paused":
+                if answer is None or piece.generated_text != answer.generated_text:
+                    state.wait = Wait("wait.more" if turn.extras else "wait.words", turn.extras)
+                answer = piece
+                state.chat, state.kept = turn.apply(chat, answer), True
+    finally:
+        if answer is None:
+            state.chat, state.kept = before, was_kept
+        elif turn.speaks:
+            insight = take_insight(answer, limits.window)
+            state.chat = replace(turn.apply(chat, answer), insight=insight)
+
+
+async def inspect(job: Job, chat: Chat) -> None:
+    """Ask what an interrupted reply saw, which the endpoint tells only at the end of a turn."""
+    if chat.insight is None or chat.insight.sizes or not chat.messages:
+        return
+    job.check(chat.profile)
+    described, limits = await _refresh(job, chat)
+    answer = Answer("")
+    async for piece in job.ask(turns.inspection(described), described, limits):
+        answer = piece
+    job.state.chat = replace(described, insight=with_view(chat.insight, answer))
+
+
+async def _refresh(job: Job, chat: Chat) -> tuple[Chat, Limits]:
+    description = await job.describe(chat.character.card, chat.profile)
+    character = redescribed(chat.character, description)
+    if not is_same(chat.character, character):
+        offers = {"take_over": {"do": "recast", "name": character.name}, "new_chat": {"do": "new"}}
+        raise Question("other_character", offers, old=chat.character.name, new=character.name)
+    job.state.chat = chat = recast(chat, character)
+    return chat, description.limits

@@ -1,0 +1,86 @@
+"""The ways a chat begins: with a character that the endpoint describes, or from a file."""
+
+import asyncio
+import base64
+from dataclasses import replace
+from pathlib import PurePath
+
+from page.answers import Persona
+from page.calls import FIRST_SHOWN, Command
+from page.characters import read_character, redescribed, start_chat
+from page.chat import Character, Chat, Profile, with_ids
+from page.job import Job
+from page.limits import MAX_FILE_BYTES, MAX_NAME_CHARS
+from page.notices import Notice, PageError
+from page.refusals import word_warning
+from page.tavern import ChatFile, is_chat_file, read_jsonl
+
+
+async def new_chat(job: Job, old: Character | None) -> None:
+    """With the `old` character as it is now, or with the page's own."""
+    profile = _usual_profile(job)
+    description = await job.describe(old.card if old else None, profile)
+    character = redescribed(old, description) if old else read_character(description, own=False)
+    _open(job, start_chat(character, profile))
+
+
+async def load_file(job: Job, command: Command) -> None:
+    """A chat is known by its content, whichever way it came and whatever its name."""
+    data = _decode(command)
+    if command.do == "import" or is_chat_file(data):
+        title = PurePath(command.name).stem[:MAX_NAME_CHARS]
+        await _import(job, await asyncio.to_thread(read_jsonl, data), title)
+        return
+    profile = _usual_profile(job)
+    description = await job.describe({"file": command.file}, profile)
+    _open(job, start_chat(read_character(description, own=True), profile))
+    job.state.notice = _warnings(description.character)
+
+
+async def _import(job: Job, file: ChatFile, title: str) -> None:
+    usual = _usual_profile(job)
+    profile = file.profile(usual)
+    character = file.character or await _stand_in(job, file, profile)
+    chat = await asyncio.to_thread(file.chat, title, character, profile)
+    _open(job, replace(with_ids(chat), usual_profile=usual))
+    job.state.notice = Notice("imported", {"name": character.name})
+
+
+async def _stand_in(job: Job, file: ChatFile, profile: Profile) -> Character:
+    """The character for a file that holds none."""
+    current = job.state.chat
+    if file.house_name is None and current:
+        if profile.name == current.profile.name:
+            return current.character
+        # The panel's labels may hold the user's name.
+        return redescribed(current.character, await job.describe(current.character.card, profile))
+    house = read_character(await job.describe(None, profile), own=False)
+    if file.house_name in (None, house.name):
+        return house
+    return Character(file.house_name, replaceable=house.replaceable)
+
+
+def _open(job: Job, chat: Chat) -> None:
+    job.state.chat, job.state.shown = chat, FIRST_SHOWN
+
+
+def _usual_profile(job: Job) -> Profile:
+    chat = job.state.chat
+    return chat.usual_profile or chat.profile if chat else Profile()
+
+
+def _decode(command: Command) -> bytes:
+    if command.file is None or len(command.file) > 4 * (MAX_FILE_BYTES // 3 + 1):
+        raise PageError("file_too_large", most=MAX_FILE_BYTES // 2**20)
+    try:
+        return base64.b64decode(command.file)
+    except ValueError:
+        raise PageError("file_unreadable") from None
+
+
+def _warnings(persona: Persona) -> Notice | None:
+    # An endpoint of an earlier release gives only the texts.
+    items = tuple(map(word_warning, persona.warning_details)) or tuple(
+        Notice("verbatim", {"text": text}) for text in persona.warnings
+    )
+    return Notice("card_warnings", items=items) if items else None

@@ -1,0 +1,85 @@
+"""A phone is as good as a desktop, and so are a keyboard and a screen reader."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.space.browser.visitor import PHONE
+
+pytestmark = pytest.mark.browser
+
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+AUDIT = """async (tags) => {
+    const found = [];
+    for (const theme of ["light", "dark"]) {
+        document.body.classList.toggle("dark", theme === "dark");
+        const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
+        for (const { id, nodes } of violations) {
+            found.push(...nodes.map((node) => `${theme} ${id}: ${node.target}`));
+        }
+    }
+    return found;
+}"""
+IS_WHOLE = "box => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + 1"
+
+
+@pytest.mark.parametrize("device", [PHONE, {}], ids=["phone", "desktop"])
+def test_axe_finds_nothing_on_any_screen_in_either_theme(visit, tracker, host, device):
+    found = {}
+
+    def audit(screen):
+        found[screen] = ann.page.evaluate(AUDIT, WCAG_22_AA)
+
+    host.asleep = True
+    ann = visit(wait=False, reduced_motion="reduce", **device)
+    expect(ann.wait).to_contain_text("waking up")
+    ann.page.evaluate(Axe().axe_script)
+    audit("first visit")
+    host.asleep = False
+    ann.arrive().say("[gold -3] [bag +bread] [time =dusk]")
+    ann.click("Retry")
+    ann.click("Take back: + bread")
+    ann.click("Delete", ann.turns.first)
+    ann.click("Edit", ann.turns.first)
+    audit("chat")
+    tracker.hold()
+    ann.type("One.")
+    expect(ann.turns).to_have_count(4)
+    ann.type("Two.")
+    if not device:
+        ann.page.locator("#shelf li").hover()
+    audit("turn")
+    tracker.finish()
+    ann.settle()
+    if device:
+        ann.click("Chats")
+        audit("chats")
+        ann.click("Close")
+        ann.click("Status and settings")
+    ann.page.locator("#side details").evaluate_all("all => all.forEach((d) => (d.open = true))")
+    ann.labelled("Set the samplers myself").check()
+    ann.field("gold").fill("99")
+    ann.field("gold").press("Enter")
+    expect(ann.notice).to_contain_text("whole number")
+    audit("status and settings")
+    assert {screen: faults for screen, faults in found.items() if faults} == {}
+
+
+def test_a_phone_shows_every_tool_error_and_word(visit):
+    ann = visit(**PHONE)
+    word = "W" * 60
+    ann.say(f"[bag +{word}] [place ={word[:20]}]")
+    expect(ann.turns.first.locator(".tools")).to_have_css("opacity", "1")
+    ann.click("Status and settings")
+    drawer = ann.page.get_by_role("dialog", name="Status and settings")
+    expect(drawer.get_by_role("button", name="Close", exact=True)).to_be_focused()
+    for box in (ann.field("place"), ann.labelled(f"Rename: {word}")):
+        expect(box).to_be_in_viewport(ratio=1)
+        assert box.evaluate(IS_WHOLE)
+    day = ann.field("day").bounding_box()
+    assert min(day["width"], day["height"]) >= 24
+    ann.field("gold").fill("99")
+    ann.field("gold").press("Enter")
+    expect(drawer.locator(".banner")).to_be_in_viewport(ratio=1)
+    ann.click("Close this notice")
+    expect(ann.notice).to_have_count(0)
