@@ -79,7 +79,7 @@ async function onFile(verb, file) {
 function onClick(event) {
   const button = event.target.closest("button[data-command], button[data-local]");
   if (!button) {
-    if (event.target.id === "longplay") showDrawer(); // the shade behind a drawer
+    if (event.target.id === "shade") showDrawer();
     return;
   }
   const actions = {

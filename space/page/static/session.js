@@ -218,6 +218,7 @@ export class Session {
 
   /** Take over what a tab left when it closed or reloaded. For a turn, that counts as a stop. */
   async #adopt(items) {
+    this.#otherTabs.postMessage("changed"); // that tab could not say so
     const shelf = await store.list();
     const undone = items.filter(
       (item) => !shelf.some(({ commands }) => commands?.includes(item.id)),

@@ -83,3 +83,5 @@ def test_a_phone_shows_every_tool_error_and_word(visit):
     expect(drawer.locator(".banner")).to_be_in_viewport(ratio=1)
     ann.click("Close this notice")
     expect(ann.notice).to_have_count(0)
+    ann.page.touchscreen.tap(10, 300)
+    expect(drawer).to_have_count(0)
