@@ -30,6 +30,7 @@ def instant_endpoint(body: Any) -> list[dict[str, Any]]:
     if "describe" in body["inputs"]["actions"]:
         character = {"name": "Mira", "greetings": ["Hello."], "status": SCHEMA}
         limits = {"window": 2048, "max_new_tokens": 2048, "allow_characters": True}
+        limits["summary_tokens"] = 240  # so that the page sends dates
         return [{"generated_text": "", "character": character, "limits": limits}]
     said = body["inputs"]["messages"][-1]["content"]
     return [{"generated_text": f"You said {said}", "finish_reason": "stop"}]
@@ -49,7 +50,8 @@ def long_chat(length: int) -> bytes:
         ours = {"status": status, "suggestions": [say(8) for _ in range(3)]}
         reply = f'*{say(30)}.* "{say(40)}." [{number + 1}]'
         lines += [{"is_user": True, "mes": say(15)}, {"mes": reply, "extra": {"longplay": ours}}]
-    return "\n".join(map(json.dumps, lines)).encode()
+    dated = (line | {"send_date": "2026-03-02T18:30:00+01:00"} for line in lines)
+    return "\n".join(map(json.dumps, dated)).encode()
 
 
 def when_shown(page: Page, text: str) -> float:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from pydantic import NonNegativeInt
+
 from page.fields import StatusField
 from page.panel import Status
 
@@ -61,6 +63,12 @@ class Details:
 
 
 @dataclass(frozen=True)
+class Summarised:
+    text: str
+    through: NonNegativeInt
+
+
+@dataclass(frozen=True)
 class Answer:
     """A whole reply, one slice of it, or all that has arrived so far."""
 
@@ -70,6 +78,8 @@ class Answer:
     narration: str | None = None
     status: Status | None = None
     suggestions: tuple[str, ...] | None = None
+    summary: Summarised | None = None
+    summary_due: bool = False
     notes: tuple[Note, ...] = ()
     spans: tuple[Span, ...] = ()
     details: Details = Details()
@@ -114,6 +124,12 @@ class Limits:
     allow_characters: bool
     streaming: bool = False
     max_unjudged: int | None = None  # None from a release that would refuse `judged`
+    summary_tokens: int | None = None
+
+    @property
+    def has_summaries(self) -> bool:
+        """A release without them also refuses dates, pronouns and `finish_sentence`."""
+        return self.summary_tokens is not None
 
 
 @dataclass(frozen=True)

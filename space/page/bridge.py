@@ -4,9 +4,10 @@ import asyncio
 import json
 from collections.abc import AsyncGenerator
 from dataclasses import asdict, replace
+from datetime import UTC, datetime
 from typing import Any
 
-from page import controller
+from page import controller, summaries
 from page.calls import Call, Command, PageState
 from page.chat import load_chat, make_patch
 from page.config import Config
@@ -35,6 +36,7 @@ class Bridge:
         self._rate = RateLimit(config.visitor_rate, config.total_rate)
         self._copies = Copies()
         self._running: dict[str, asyncio.Task[bool]] = {}  # by call
+        self._busy: list[str] = []  # the chat of each running command, but for `summarize`
 
     def frames(self, call: Call, words: Words, visitor: str) -> AsyncGenerator[Frame, None]:
         """Raises CopyMissing at once, before any frame."""
@@ -62,8 +64,20 @@ class Bridge:
             return
         state.chat = copy.chat if copy else None
         framer = _Framer(call, copy, words, self._config)
-        job = Job(self._config, self._endpoint, self._rate, visitor, state)
+        chat_id, now = state.chat.id if state.chat else "", call.now or datetime.now(UTC)
+        job = Job(
+            self._config,
+            self._endpoint,
+            self._rate,
+            visitor,
+            state,
+            now,
+            lambda: chat_id in self._busy,
+        )
         task = self._running[call.id] = asyncio.create_task(_perform(job, call.command))
+        if not call.is_aside:
+            self._busy.append(chat_id)
+            task.add_done_callback(lambda _: self._busy.remove(chat_id))
         try:
             while not (await asyncio.wait([task], timeout=FRAME_SECONDS))[0]:
                 if frame := framer.next(state):
@@ -72,7 +86,7 @@ class Bridge:
             task.cancel()  # the visitor may have left, and then the owner stops paying
             self._running.pop(call.id, None)
         frame = framer.last(state, completed=not task.cancelled() and task.result())
-        after = framer.copy(state)
+        after = None if call.is_aside else framer.copy(state)
         yield frame | {"copy": after and self._copies.keep(after, call.copy)}
 
 
@@ -91,6 +105,7 @@ class _Framer:
 
     def __init__(self, call: Call, start: Copy | None, words: Words, config: Config) -> None:
         self._start = start
+        self._is_aside = call.is_aside
         self._words = words
         self._renderer = Renderer(words, config, call.drawn, call.editing)
         self._stored = start.chat if start else None
@@ -108,12 +123,14 @@ class _Framer:
             "returned": state.returned,
             "withdrawn": state.withdrawn,
             "download": state.download,
+            "summary": state.summary,
         }
         return {
             **self._frame(state),
             **{name: asdict(result) for name, result in results.items() if result},
             "done": True,
             "completed": completed,  # neither stopped nor refused
+            "wants_summary": state.chat is not None and summaries.is_wanted(state.chat),
             "notice": state.notice and tell_notice(state.notice, self._words),
         }
 
@@ -128,6 +145,8 @@ class _Framer:
         return Copy(chat, (start.chars if start else 0) + len(json.dumps(patch)))
 
     def _frame(self, state: PageState) -> Frame:
+        if self._is_aside:  # its frames only keep the connection open
+            return {}
         chat = state.chat
         patch = chat and make_patch(self._stored, chat)
         self._stored = chat

@@ -4,9 +4,10 @@ import time
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from page.chat import Chat
+from page.limits import MAX_SUMMARY_CHARS
 from page.notices import Notice
 
 FIRST_SHOWN = 40
@@ -33,7 +34,20 @@ Verb = Literal[
     "set",
     "lock",
     "take_back",
+    "summarize",
+    "keep_summary",
+    "correct_summary",
 ]
+
+
+@dataclass(frozen=True)
+class NewSummary:
+    """The result of `summarize`, which changes nothing. `keep_summary` brings it back."""
+
+    text: Annotated[str, Field(max_length=MAX_SUMMARY_CHARS)]
+    through: Annotated[int, Field(ge=0, lt=2**31)]
+    basis: str
+    follows: str  # the digest of the summary that it was built on, if any
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,7 @@ class Command:
     note: str = ""
     settings: dict[str, str | bool] = field(default_factory=dict)  # the title, and the profile's
     file: str | None = None  # base64; None for a file too large to send
+    summary: NewSummary | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +79,12 @@ class Call:
     shown: Annotated[int, Field(ge=1)] = FIRST_SHOWN
     editing: tuple[str, ...] = ()  # the messages with an open editor, which must stay drawn
     drawn: frozenset[str] = frozenset()  # the digests of the parts on screen
+    now: AwareDatetime | None = None  # by the visitor's clock, with their offset
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it runs beside the tab's other commands, and so stores and draws nothing."""
+        return self.command.do == "summarize"
 
 
 @dataclass(frozen=True)
@@ -102,3 +123,4 @@ class PageState:
     returned: Draft | None = None  # to put in the boxes
     withdrawn: Draft | None = None  # to take out of them again
     download: Download | None = None
+    summary: NewSummary | None = None

@@ -16,9 +16,11 @@ PORTRAIT_PIXELS = 192
 RESPELT_RATIO = 0.8
 
 
-def cast(card: dict[str, Any] | None, profile: Profile) -> dict[str, Any]:
+def cast(card: dict[str, Any] | None, profile: Profile, *, pronouns: bool) -> dict[str, Any]:
     """The keys of a request that say who is talking to whom."""
     user = {"name": profile.name.strip(), "description": profile.description.strip()}
+    if pronouns:
+        user["pronouns"] = profile.pronouns.strip()
     inputs = {"character": card, "user": {key: text for key, text in user.items() if text}}
     return {key: value for key, value in inputs.items() if value}
 

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from itertools import compress, count
-from operator import is_not
+from operator import attrgetter, is_not
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from page.dates import iso_date
 from page.fields import StatusField, fit_status
 from page.insight import Insight
+from page.limits import MAX_SUMMARY_CHARS
 from page.notices import PageError
 from page.panel import Change, Status
 
@@ -45,7 +47,7 @@ class Message:
     chosen: int = 0
     hidden: bool = False  # shown, but kept from the character
     speaker: str = ""  # an imported name that is neither the user's nor the character's
-    date: str = ""
+    date: str = ""  # ISO 8601 with the visitor's offset, or as an imported file spelt it
     id: Annotated[str, Field(pattern=r"^[0-9a-f]{0,32}$")] = ""  # see `with_ids`
 
     def __post_init__(self) -> None:
@@ -64,6 +66,16 @@ class Message:
         lines = [(self.role, self.version.text), ("narrator", self.version.narration)]
         return [{"role": role, "content": text} for role, text in lines if text.strip()]
 
+    @cached_property
+    def dated_lines(self) -> list[dict[str, str]]:
+        """The same, for an endpoint that takes dates."""
+        date = iso_date(self.date)
+        return [line | {"date": date} for line in self.lines] if date else self.lines
+
+    @cached_property
+    def has_values(self) -> bool:
+        return self.version.status is not None or bool(self.version.by_hand)
+
     def rewritten(self, version: Version) -> "Message":
         before, after = self.versions[: self.chosen], self.versions[self.chosen + 1 :]
         return replace(self, versions=(*before, version, *after))
@@ -76,6 +88,18 @@ class Removal:
     messages: Annotated[tuple[Message, ...], Field(min_length=1)]
     index: Annotated[int, Field(ge=0)]  # still right when its turn comes, as the newest goes first
     is_turn: bool = False
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The story so far. `page.summaries` keeps it true to the messages."""
+
+    text: Annotated[str, Field(max_length=MAX_SUMMARY_CHARS)]
+    through: Annotated[int, Field(ge=0, lt=2**31)]  # how many of the endpoint's lines it tells of
+    basis: str  # their digest
+    by_hand: str = ""  # the visitor's last correction, which outlasts the model's rewriting
+    is_stale: bool = False
+    left_out: bool = False  # of the last turn, as it did not fit
 
 
 @dataclass(frozen=True)
@@ -93,6 +117,7 @@ class Profile:
     """What the side panel sets. A new chat starts with all of it but the facts."""
 
     name: str = ""
+    pronouns: str = ""
     description: str = ""
     facts: str = ""  # one a line
     reply: bool = True
@@ -122,6 +147,8 @@ class Chat:
     locked: Status = field(default_factory=dict)
     removed: tuple[Removal, ...] = ()  # oldest first
     insight: Insight | None = None
+    summary: Summary | None = None
+    summary_due: bool = False  # as the endpoint last said
     messages: tuple[Message, ...] = ()
 
     @property
@@ -136,7 +163,9 @@ class Chat:
     def recorded(self, end: int | None = None) -> Status:
         """The newest status in `messages[:end]`, under all that was set by hand from there on."""
         values: Status = {}
-        for message in reversed(self.messages[:end]):
+        # With Status off there may be none, and this runs for every frame: so not a loop over all.
+        messages = self.messages[:end] if self.character.fields else ()
+        for message in filter(attrgetter("has_values"), reversed(messages)):
             values = (message.version.status or {}) | message.version.by_hand | values
             if message.version.status is not None:
                 break

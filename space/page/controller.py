@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from page import changes, edits, judging, starting, turns
+from page import changes, edits, judging, starting, summaries, turns
 from page.calls import Command, Download, Draft
 from page.characters import hand_over, is_same, recast, redescribed
 from page.chat import Chat, Removal, with_settings
 from page.job import Job
 from page.limits import MAX_NAME_CHARS, check_length
 from page.notices import Notice, PageError
-from page.playing import inspect, play
+from page.playing import inspect, play, summarize
 from page.tavern import write_jsonl
 
 
@@ -31,13 +31,15 @@ async def run(job: Job, command: Command) -> None:
             raise PageError("no_chat")
         case "send":
             check_length(command.text, job.config.message_chars, "message")
-            await play(job, chat, turns.send(chat, command.text, note))
+            await play(job, chat, turns.send(chat, command.text, note, job.now))
         case "retry":
-            await play(job, chat, turns.retry(_ending_with(chat, command.at), note))
+            await play(job, chat, turns.retry(_ending_with(chat, command.at), note, job.now))
         case "continue":
             await play(job, chat, turns.extend(_ending_with(chat, command.at), note))
         case "inspect":
             await inspect(job, chat)
+        case "summarize":
+            await summarize(job, chat)
         case "edit":
             await _edit(job, chat, command)
         case "configure":
@@ -62,6 +64,10 @@ def _change(job: Job, chat: Chat, command: Command) -> Chat:
             if chat.messages[index].chosen != command.version:
                 raise PageError("stale")
             return changes.take_back(chat, index, command.change, command.name, command.on)
+        case "keep_summary" if command.summary:
+            return summaries.adopt(chat, command.summary)
+        case "correct_summary":
+            return summaries.correct(chat, command.text)
         case "delete":
             chat = edits.delete(chat, chat.find(command.at))
             state.notice = Notice("deleted", offers=_restoring(command))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from page import summaries
 from page.chat import Chat, Message, Removal
 from page.fields import Field
 from page.limits import MAX_REMOVALS, check_length
@@ -96,5 +97,6 @@ def _remove(chat: Chat, removal: Removal) -> Chat:
 
 
 def _splice(chat: Chat, start: int, end: int, new: tuple[Message, ...]) -> Chat:
+    messages = chat.messages[:start] + new + chat.messages[end:]
     # The insight tells of a transcript that is now gone.
-    return replace(chat, messages=chat.messages[:start] + new + chat.messages[end:], insight=None)
+    return summaries.checked(replace(chat, messages=messages, insight=None))

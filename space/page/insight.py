@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from page.answers import Answer, Note, Usage
 
-_NOTE_KINDS = {"context", "instruction", "lore", "recall", "status"}
+_NOTE_KINDS = ("context", "instruction", "lore", "recall", "status")
+_PARTS = {"sink": "sink", "summary": "summary"} | dict.fromkeys(_NOTE_KINDS, "notes")
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Insight:
     """An interrupted turn has no `usage`, and no `sizes` until the endpoint is asked for them."""
 
     window: int
-    sizes: dict[str, int] = field(default_factory=dict)  # tokens of "sink", "turns" and "notes"
+    sizes: dict[str, int] = field(default_factory=dict)  # tokens, by part of the prompt
     notes: tuple[Note, ...] = ()
     usage: Usage | None = None
     tokens: tuple[tuple[str, float], ...] = ()  # the reply's pieces, each with its probability
@@ -35,6 +36,5 @@ def with_view(insight: Insight, answer: Answer) -> Insight:
     """Add the results of the action `inspect`."""
     sizes = Counter(sink=0, turns=0, notes=0)
     for span in answer.spans:
-        part = "sink" if span.kind == "sink" else "notes" if span.kind in _NOTE_KINDS else "turns"
-        sizes[part] += span.tokens
+        sizes[_PARTS.get(span.kind, "turns")] += span.tokens
     return replace(insight, sizes=dict(sizes), notes=insight.notes or answer.notes)

@@ -1,8 +1,9 @@
 """What one command works with: the page's state, and the visitor's use of the endpoint."""
 
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from page.answers import Answer, Description, Limits
@@ -11,7 +12,7 @@ from page.characters import cast
 from page.chat import Chat, Profile
 from page.config import Config
 from page.endpoint import Caller, Endpoint
-from page.limits import MAX_NAME_CHARS, RateLimit, check_length
+from page.limits import MAX_NAME_CHARS, MAX_PRONOUNS_CHARS, RateLimit, check_length
 from page.turns import Turn
 
 
@@ -22,9 +23,12 @@ class Job:
     rate: RateLimit
     visitor: str
     state: PageState
+    now: datetime  # the visitor's
+    is_chat_busy: Callable[[], bool]  # with a command from an outbox
 
     def check(self, profile: Profile) -> None:
         check_length(profile.name, MAX_NAME_CHARS, "name")
+        check_length(profile.pronouns, MAX_PRONOUNS_CHARS, "pronouns")
         check_length(profile.description, self.config.message_chars, "description")
         check_length(profile.facts, self.config.message_chars, "facts")
 
@@ -32,12 +36,18 @@ class Job:
         """Every use of the endpoint begins with this, so it is here that uses are counted."""
         self.rate.spend(self.visitor)
         self.state.wait = Wait("wait.describe")
-        return await self.endpoint.describe(cast(card, profile), self._caller())
+        inputs = cast(card, profile, pronouns=False)  # only its answer says whether they are taken
+        return await self.endpoint.describe(inputs, self._caller())
 
     def ask(self, turn: Turn, chat: Chat, limits: Limits) -> AsyncIterator[Answer]:
+        parameters = turn.parameters(self.config.reply_tokens, limits)
+        return self.request(turn.inputs(chat, limits), parameters, limits)
+
+    def request(
+        self, inputs: dict[str, Any], parameters: dict[str, Any], limits: Limits
+    ) -> AsyncIterator[Answer]:
         ask = self.endpoint.events if limits.streaming else self.endpoint.slices
-        parameters = turn.parameters(min(self.config.reply_tokens, limits.max_new_tokens))
-        return ask(turn.inputs(chat), parameters, self._caller())
+        return ask(inputs, parameters, self._caller())
 
     def _caller(self) -> Caller:
         def on_delay(label: str | None) -> None:

@@ -11,6 +11,8 @@ from page.notices import PageError
 MAX_FILE_BYTES = 16 * 2**20
 MAX_CALL_BYTES = 64 * 2**20  # the open chat and a file in base64
 MAX_NAME_CHARS = 80
+MAX_PRONOUNS_CHARS = 100  # the endpoint's limit, as is the next
+MAX_SUMMARY_CHARS = 100_000
 MAX_REMOVALS = 50
 
 

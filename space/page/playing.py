@@ -1,8 +1,9 @@
 """Plays a turn with the endpoint. However it ends, the chat is left whole."""
 
+import asyncio
 from dataclasses import replace
 
-from page import turns
+from page import summaries, turns
 from page.answers import Answer, Limits
 from page.calls import FIRST_SHOWN, Wait
 from page.characters import is_same, recast, redescribed
@@ -10,8 +11,10 @@ from page.chat import Chat
 from page.insight import Insight, take_insight, with_view
 from page.job import Job
 from page.limits import check_length
-from page.notices import Question
+from page.notices import PageError, Question
 from page.turns import Turn
+
+GIVE_WAY_SECONDS = 0.1
 
 
 async def play(job: Job, before: Chat, turn: Turn) -> None:
@@ -45,9 +48,10 @@ async def play(job: Job, before: Chat, turn: Turn) -> None:
     finally:
         if answer is None:
             state.chat, state.kept = before, was_kept
-        elif turn.speaks:
-            insight = take_insight(answer, limits.window)
-            state.chat = replace(turn.apply(chat, answer), insight=insight)
+        else:
+            insight = take_insight(answer, limits.window) if turn.speaks else chat.insight
+            played = replace(turn.apply(chat, answer), insight=insight)
+            state.chat = summaries.after_turn(played, answer)
 
 
 async def inspect(job: Job, chat: Chat) -> None:
@@ -60,6 +64,29 @@ async def inspect(job: Job, chat: Chat) -> None:
     async for piece in job.ask(turns.inspection(described), described, limits):
         answer = piece
     job.state.chat = replace(described, insight=with_view(chat.insight, answer))
+
+
+async def summarize(job: Job, chat: Chat) -> None:
+    """Other commands run meanwhile, so this leaves the chat alone and only proposes a summary."""
+    job.check(chat.profile)
+    _, limits = await _refresh(job, chat)
+    if not limits.has_summaries:
+        return
+    inputs = turns.story_inputs(chat, summaries.settled(chat), limits) | {"actions": ["summarize"]}
+    answer = Answer("")
+    await _give_way(job)
+    async for answer in job.request(inputs, {}, limits):
+        if answer.finish_reason == "paused":
+            await _give_way(job)
+    if answer.summary is None:
+        raise PageError("not_longplay")
+    job.state.summary = summaries.proposal(chat, answer.summary)
+
+
+async def _give_way(job: Job) -> None:
+    """A host that takes one call at a time would share its slices between this and a reply."""
+    while job.is_chat_busy():
+        await asyncio.sleep(GIVE_WAY_SECONDS)
 
 
 async def _refresh(job: Job, chat: Chat) -> tuple[Chat, Limits]:

@@ -41,7 +41,7 @@ async def _import(job: Job, file: ChatFile, title: str) -> None:
     usual = _usual_profile(job)
     profile = file.profile(usual)
     character = file.character or await _stand_in(job, file, profile)
-    chat = await asyncio.to_thread(file.chat, title, character, profile)
+    chat = await asyncio.to_thread(file.chat, title, character, profile, job.now.tzinfo)
     _open(job, replace(with_ids(chat), usual_profile=usual))
     job.state.notice = Notice("imported", {"name": character.name})
 

@@ -7,11 +7,14 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
+from datetime import tzinfo
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
-from page.chat import FORMAT, Character, Chat, Ending, Message, Profile, Role, Version
+from page import summaries
+from page.chat import FORMAT, Character, Chat, Ending, Message, Profile, Role, Summary, Version
+from page.dates import localised
 from page.notices import PageError
 from page.panel import Change, Status
 
@@ -67,6 +70,7 @@ class _Settings:
     profile: Profile | None = None
     locked: Status = field(default_factory=dict)
     character: Character | None = None
+    summary: Summary | None = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,9 @@ _SETTINGS = TypeAdapter(_Settings)
 
 def write_jsonl(chat: Chat) -> str:
     user = chat.profile.name or DEFAULT_USER
-    settings = _Settings(FORMAT, chat.title, chat.profile, chat.locked, chat.character)
+    settings = _Settings(
+        FORMAT, chat.title, chat.profile, chat.locked, chat.character, chat.summary
+    )
     header = {
         "user_name": user,
         "character_name": chat.character.name,
@@ -151,7 +157,7 @@ class ChatFile:
         names = (line.name for line in reversed(self._lines) if line.is_user and line.name)
         return self._settings.profile or replace(usual, name=next(names, usual.name), facts="")
 
-    def chat(self, title: str, character: Character, profile: Profile) -> Chat:
+    def chat(self, title: str, character: Character, profile: Profile, zone: tzinfo | None) -> Chat:
         """A new chat, called `title` unless the file names it."""
         user = profile.name or DEFAULT_USER
         names = {"user": user, "assistant": character.name, "narrator": "Narrator"}
@@ -161,14 +167,16 @@ class ChatFile:
                 last = messages[-1]
                 messages[-1] = last.rewritten(replace(last.version, narration=line.mes))
             else:
-                messages.append(_read_message(line, names))
-        return Chat(
+                messages.append(_read_message(line, names, zone))
+        chat = Chat(
             character,
             title=self._settings.title or title,
             profile=profile,
             locked=self._settings.locked,
+            summary=self._settings.summary,
             messages=tuple(messages),
         )
+        return summaries.checked(chat)  # another tool may have edited the file
 
 
 def is_chat_file(data: bytes) -> bool:
@@ -215,7 +223,7 @@ def _read_lines(data: bytes) -> tuple[_Header, list[_Line]]:
     return header, lines
 
 
-def _read_message(line: _Line, usual_names: dict[str, str]) -> Message:
+def _read_message(line: _Line, usual_names: dict[str, str], zone: tzinfo | None) -> Message:
     extra = line.extra or _Extra()
     role: Role = "user" if line.is_user else "narrator" if extra.type == "narrator" else "assistant"
     extras = {i: swipe.extra for i, swipe in enumerate(line.swipe_info or ()) if swipe}
@@ -228,7 +236,7 @@ def _read_message(line: _Line, usual_names: dict[str, str]) -> Message:
     # The line itself wins over its swipe, and a voice-over is only there if its own line is.
     versions[chosen : chosen + 1] = [replace(_read_version(line.mes, extra), narration="")]
     speaker = "" if line.name == usual_names[role] else line.name or ""
-    date = str(line.send_date or "")
+    date = localised(str(line.send_date or ""), zone)
     return Message(role, tuple(versions), chosen, bool(line.is_system), speaker, date)
 
 

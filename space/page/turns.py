@@ -2,12 +2,13 @@
 
 import secrets
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
-from page import judging
-from page.answers import Answer
+from page import judging, summaries
+from page.answers import Answer, Limits
 from page.changes import record
 from page.characters import cast
 from page.chat import Chat, Ending, Message, Role, Version
@@ -58,26 +59,23 @@ class Turn:
             first = index + 1
         return [*earlier, replace(self, first_owed=first)]
 
-    def inputs(self, chat: Chat) -> dict[str, Any]:
+    def inputs(self, chat: Chat, limits: Limits) -> dict[str, Any]:
         """The status sent is that before the target, so a retry does not advance it twice."""
         told = chat.messages[: self.index] + self._told_of_target()
         status = chat.status(self.index)
-        facts = [fact.strip() for fact in chat.profile.facts.split("\n") if fact.strip()]
         optional = {
-            "memory": facts,
             "context": self.target.version.note,
             "status": status,
             "locked": [name for name in chat.locked if name in status],
         }
-        lines = list(chain.from_iterable(message.lines for message in told))
         inputs: dict[str, Any] = {
-            "messages": lines,
+            **story_inputs(chat, told, limits),
             "actions": [*self.actions, "inspect"] if self.speaks else list(self.actions),
-            **cast(chat.character.card, chat.profile),
             **{key: value for key, value in optional.items() if value},
         }
         if self.first_owed is not None:
-            inputs["judged"] = len(lines) - sum(len(m.lines) for m in told[self.first_owed :])
+            owed = sum(len(message.lines) for message in told[self.first_owed :])
+            inputs["judged"] = len(inputs["messages"]) - owed
         return inputs
 
     def _told_of_target(self) -> tuple[Message, ...]:
@@ -87,11 +85,12 @@ class Turn:
             return (self.target.rewritten(replace(self.target.version, narration="")),)
         return (self.target,)
 
-    def parameters(self, most_tokens: int) -> dict[str, Any]:
+    def parameters(self, most_tokens: int, limits: Limits) -> dict[str, Any]:
         profile = self.chat.profile
         samplers = {name: getattr(profile, name) for name in SAMPLERS if profile.own_samplers}
-        length = min(profile.max_new_tokens, most_tokens)
-        return {"max_new_tokens": length, "details": True, **samplers}
+        length = min(profile.max_new_tokens, most_tokens, limits.max_new_tokens)
+        ending = {"finish_sentence": True} if self.speaks and limits.has_summaries else {}
+        return {"max_new_tokens": length, "details": True, **ending, **samplers}
 
     def apply(self, chat: Chat, answer: Answer) -> Chat:
         old = self.target.version
@@ -107,18 +106,33 @@ class Turn:
         return chat.with_message(self.index, self.target.rewritten(new))
 
 
-def send(chat: Chat, text: str, note: str) -> Turn:
+def story_inputs(chat: Chat, told: tuple[Message, ...], limits: Limits) -> dict[str, Any]:
+    """What every request of a chat must agree on, or the endpoint reads the chat again."""
+    lines_of = attrgetter("dated_lines" if limits.has_summaries else "lines")
+    lines = list(chain.from_iterable(map(lines_of, told)))
+    optional = {
+        "memory": [fact.strip() for fact in chat.profile.facts.split("\n") if fact.strip()],
+        "summary": limits.has_summaries and summaries.to_send(chat, len(lines)),
+    }
+    return {
+        "messages": lines,
+        **cast(chat.character.card, chat.profile, pronouns=limits.has_summaries),
+        **{key: value for key, value in optional.items() if value},
+    }
+
+
+def send(chat: Chat, text: str, note: str, now: datetime) -> Turn:
     if not text.strip():
         raise PageError("empty_message")
-    said = _new_message("user", Version(text.strip(), note=note))
+    said = _new_message("user", Version(text.strip(), note=note), now)
     title = chat.title or _title(text)
     chat = replace(chat, title=title, messages=(*chat.messages, said))
     if chat.profile.reply:
-        return retry(chat, note)
+        return retry(chat, note, now)
     return Turn(chat, len(chat.messages) - 1, said, _extras(chat))
 
 
-def retry(chat: Chat, note: str) -> Turn:
+def retry(chat: Chat, note: str, now: datetime) -> Turn:
     """Another version of the last reply, under the same note; or a first one, if it has none."""
     actions = ("reply", *_extras(chat))
     last = chat.messages[-1]
@@ -127,7 +141,7 @@ def retry(chat: Chat, note: str) -> Turn:
         if chat.is_tracked and _was_judged_alone(last):
             # A reply often repeats a sum, which counts once only if both are judged together.
             chat = judging.reopen_from(chat, len(chat.messages) - 1)
-        return Turn(chat, len(chat.messages), _new_message("assistant", version), actions)
+        return Turn(chat, len(chat.messages), _new_message("assistant", version, now), actions)
     versions = (*last.versions, version)
     target = replace(last, versions=versions, chosen=len(last.versions), hidden=False)
     return Turn(chat, len(chat.messages) - 1, target, actions)
@@ -169,8 +183,8 @@ def _was_judged_alone(message: Message) -> bool:
     return message.role == "user" and version.status is not None and not version.is_corrected
 
 
-def _new_message(role: Role, version: Version) -> Message:
-    date = datetime.now(UTC).isoformat(timespec="seconds")
+def _new_message(role: Role, version: Version, now: datetime) -> Message:
+    date = now.isoformat(timespec="seconds")
     return Message(role, (version,), date=date, id=secrets.token_hex(8))
 
 

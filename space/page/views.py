@@ -119,6 +119,7 @@ def _regions(chat: Chat | None, first: int, config: Config) -> Iterator[tuple[st
         },
     )
     yield "panel", {"rows": rows}
+    yield "summary", {"has_chat": chat is not None, "summary": chat.summary if chat else None}
     yield "settings", {"profile": profile, "reply_tokens": config.reply_tokens}
     yield "insight", {"insight": chat.insight if chat else None}
 

@@ -24,7 +24,8 @@ class Tab:
     """Does the page script's part: sends the stored chat with a command, and applies the frames."""
 
     def __init__(self, handler, **variables):
-        def respond(request):
+        async def respond(request):
+            await asyncio.sleep(0)  # as a network would, so that two commands can run at once
             try:
                 return httpx.Response(200, json=handler(json.loads(request.content)))
             except Exception as error:
@@ -35,10 +36,12 @@ class Tab:
         self.bridge = Bridge(config, Endpoint(URL, "", httpx.MockTransport(respond)))
         self.stored = None
         self.html = {}
+        self.now = None
         self.words = WORDS["en"]
 
     def frames(self, do, **fields):
-        call = Call(CALL, self._command(do, **fields), chat=self.stored and json.dumps(self.stored))
+        chat = self.stored and json.dumps(self.stored)
+        call = Call(CALL, self._command(do, **fields), chat=chat, now=self.now)
         return self.bridge.frames(call, self.words, "ann")
 
     def _command(self, do, at=None, **fields):

@@ -36,7 +36,7 @@ def jsonl(*lines):
 
 def read(data):
     file = read_jsonl(data)
-    return file.chat("file name", file.character or MIRA, file.profile(Profile()))
+    return file.chat("file name", file.character or MIRA, file.profile(Profile()), None)
 
 
 @settings(max_examples=50)

@@ -32,7 +32,8 @@ def test_every_label_that_the_source_names_exists():
 
 
 def test_every_command_that_can_wait_has_a_label():
-    assert [v for v in get_args(Verb) if f"queued.{v}" not in WORDS["en"].labels] == ["inspect"]
+    unlisted = [verb for verb in get_args(Verb) if f"queued.{verb}" not in WORDS["en"].labels]
+    assert unlisted == ["inspect", "summarize", "keep_summary"]
 
 
 def assert_translated(notice):

@@ -11,6 +11,19 @@ const STOP_MILLISECONDS = 5000;
 /** The chat was deleted in another tab. */
 export class Gone extends Error {}
 
+/** Run `call(source, revision)` with the key of the server's copy, or else with the whole chat. */
+export async function withChat(id, call) {
+  const summary = await store.summaryOf(id);
+  try {
+    if (summary?.copy) return await call({ copy: summary.copy }, summary.revision);
+  } catch (error) {
+    if (!(error instanceof server.CopyMissing)) throw error;
+  }
+  const stored = await store.read(id);
+  if (!stored) throw new Gone();
+  return call({ chat: JSON.stringify(stored.chat) }, stored.summary.revision);
+}
+
 export class Exchange {
   hasBegun = false; // whether a frame has come
   kept = false;
@@ -58,22 +71,13 @@ export class Exchange {
     setTimeout(() => this.#aborter.abort(), STOP_MILLISECONDS);
   }
 
-  async #call() {
+  #call() {
     const { chat: id } = this.#item;
-    if (!id) return this.#stream({});
-    const summary = await store.summaryOf(id);
-    try {
-      if (summary?.copy) return await this.#stream({ copy: summary.copy }, summary.revision);
-    } catch (error) {
-      if (!(error instanceof server.CopyMissing)) throw error;
-    }
-    const stored = await store.read(id);
-    if (!stored) throw new Gone();
-    return this.#stream({ chat: JSON.stringify(stored.chat) }, stored.summary.revision);
+    return id ? withChat(id, (...source) => this.#stream(...source)) : this.#stream({});
   }
 
   async #stream(source, revision = 0) {
-    const call = { id: this.#item.id, ...source, ...this.#page.describe() };
+    const call = { id: this.#item.id, now: localTime(), ...source, ...this.#page.describe() };
     let id = this.#item.chat;
     this.revision = revision;
     for await (const frame of server.frames(call, this.#aborter.signal)) {
@@ -96,4 +100,12 @@ export class Exchange {
       throw error;
     }
   }
+}
+
+/** ISO 8601 with this browser's offset, so that a message keeps the day on which it was written. */
+function localTime() {
+  const now = new Date();
+  const east = -Math.round(now.getTimezoneOffset()) * 60_000;
+  const clock = new Date(now.getTime() + east).toISOString().slice(0, 19);
+  return clock + (east < 0 ? "-" : "+") + new Date(Math.abs(east)).toISOString().slice(11, 16);
 }

@@ -58,7 +58,27 @@ export function randomId() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** A page served by plain HTTP from another machine has no locks. There, revisions must do. */
-export function withLock(name, work, signal) {
-  return navigator.locks ? navigator.locks.request(PREFIX + name, { signal }, work) : work();
+/** To the other tabs. A browser that denies storage may deny this too. */
+export function openChannel() {
+  try {
+    return new BroadcastChannel("longplay");
+  } catch {
+    return { postMessage() {} };
+  }
+}
+
+/**
+ * A page served by plain HTTP from another machine has no locks, and one that is denied storage is
+ * refused them. There, revisions must do.
+ */
+export async function withLock(name, work, signal) {
+  if (!navigator.locks) return work();
+  let wasGranted = false;
+  const begin = () => ((wasGranted = true), work());
+  try {
+    return await navigator.locks.request(PREFIX + name, { signal }, begin);
+  } catch (error) {
+    if (wasGranted || signal?.aborted) throw error;
+    return work();
+  }
 }

@@ -41,6 +41,7 @@ export async function start(element) {
     click: onClick,
     input: onInput,
     change: onChange,
+    focusout: onLeave,
     submit: onSubmit,
     keydown: onKey,
   };
@@ -113,6 +114,13 @@ function onChange({ target }) {
   if (target.dataset.draft && target.reportValidity() && !applied.has(target)) apply(target);
 }
 
+/** Typing that ends where it began fires no `change`, and its draft would hide the next value. */
+function onLeave({ target }) {
+  const { draft: name, stored, command } = target.dataset ?? {};
+  const isApplicable = name && (command || name.startsWith("setting."));
+  if (isApplicable && !applied.has(target) && drafts.get(name) === stored) drafts.take(name);
+}
+
 /** Ask for a box's draft to become the chat's value. */
 function apply(box) {
   const name = box.dataset.draft;
@@ -129,7 +137,7 @@ function apply(box) {
 /** A reload or a closed tab leaves a box as surely as a click elsewhere does. */
 function applyDrafts() {
   if (Object.keys(drafts.all("setting.")).length) give({ do: "configure" });
-  $$("#panel [data-draft]:not(.add)").forEach(apply);
+  $$("[data-draft][data-command]:not(.add)").forEach(apply);
 }
 
 function onSubmit(event) {
@@ -141,7 +149,8 @@ function onSubmit(event) {
 
 function send() {
   const taken = drafts.take("message");
-  navigator.storage?.persist?.(); // else a browser that is short of disk may clear the chats
+  // Else a browser that is short of disk may clear the chats.
+  navigator.storage?.persist?.().catch(() => {});
   give({ do: "send", text: taken.message }, { taken });
 }
 

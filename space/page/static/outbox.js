@@ -8,8 +8,18 @@ import { randomId, shared, withLock } from "./local.js";
 export const TURNS = ["send", "retry", "continue"];
 export const STARTS = ["new", "house", "card", "import"];
 export const MOVES = [...STARTS, "open", "remove"];
-export const BACKGROUND = ["refresh", "inspect"];
-export const EDITS = ["edit", "delete", "undo", "restore", "swipe", "set", "lock", "take_back"];
+export const BACKGROUND = ["refresh", "inspect", "keep_summary"];
+export const EDITS = [
+  "edit",
+  "delete",
+  "undo",
+  "restore",
+  "swipe",
+  "set",
+  "lock",
+  "take_back",
+  "correct_summary",
+];
 
 export const isAmong = (verbs) => (item) => verbs.includes(item.command.do);
 

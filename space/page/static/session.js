@@ -2,12 +2,13 @@
 
 import { Exchange, Gone } from "./exchange.js";
 import { download } from "./files.js";
-import { ofTab, onChangeElsewhere } from "./local.js";
+import { ofTab, onChangeElsewhere, openChannel } from "./local.js";
 import * as notices from "./notices.js";
 import { BACKGROUND, EDITS, isAmong, MOVES, Outbox, STARTS, TURNS } from "./outbox.js";
 import { Refused, Unreachable } from "./server.js";
 import { drawShelf } from "./shelf.js";
 import * as store from "./store.js";
+import { Summariser } from "./summariser.js";
 import * as view from "./view.js";
 
 const REPEATABLE = ["send", "swipe", "configure"]; // any other, given twice, is a double click
@@ -16,7 +17,11 @@ export class Session {
   #drafts;
   #onOpen;
   #outbox = new Outbox(() => this.#drawOutbox());
-  #otherTabs = new BroadcastChannel("longplay");
+  #otherTabs = openChannel();
+  #summariser = new Summariser((chat, summary) => {
+    this.#outbox.add({ chat, command: { do: "keep_summary", summary } });
+    this.#drain();
+  });
   #exchange = null; // of the outbox's first item
   #isDraining = false;
   #chat = ""; // the id of the open chat
@@ -124,10 +129,25 @@ export class Session {
     });
     if (verb === "remove") return this.#remove(item.chat);
     if (verb === "configure" && !Object.keys(item.held).length) return true;
+    // The correction that is being typed wins, and another summary is then built on it.
+    if (verb === "keep_summary" && this.#isCorrectingSummary) return true;
     const frame = await this.#exchange.run();
+    this.#summariseAfter(item, frame);
     if (frame.notice) notices.show(frame.notice, verb);
     if (frame.download) download(frame.download);
     return frame.completed;
+  }
+
+  get #isCorrectingSummary() {
+    return this.#drafts.get("summary") !== undefined;
+  }
+
+  /** Not after a refresh, or every tab that shows the chat would ask for the same one. */
+  #summariseAfter(item, frame) {
+    if (isAmong(TURNS)(item)) this.#summariser.noteTurn();
+    if (!frame.wants_summary || frame.id !== this.#source || item.command.do === "refresh") return;
+    const isWritten = this.#outbox.items.slice(1).some(isAmong(["keep_summary"]));
+    if (!isWritten && !this.#isCorrectingSummary) this.#summariser.ask(frame.id);
   }
 
   #receive(item, frame) {
@@ -210,6 +230,7 @@ export class Session {
     for (const item of this.#outbox.items.slice(1)) item.chat ||= id;
     [this.#chat, this.#isGone, this.#revision, this.#shown] = [id, false, 0, undefined];
     ofTab.set("chat", id);
+    this.#summariser.leave();
     this.#outbox.changed();
     notices.hold("gone", false);
     notices.clearOffers();

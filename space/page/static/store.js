@@ -126,7 +126,10 @@ function nextSummary(old, { id, patch, kept }, commandId) {
 
 /** Note the key of the server's copy of this revision. The next write drops it. */
 export async function noteCopy(id, revision, copy) {
-  if (unsaved.has(id)) return;
+  if (unsaved.has(id)) {
+    unsaved.get(id).summary.copy = copy;
+    return;
+  }
   await transact("readwrite", async ({ summaries }) => {
     const summary = await resultOf(summaries.get(id));
     if (summary?.revision === revision && summary.copy !== copy)

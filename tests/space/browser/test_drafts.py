@@ -107,3 +107,12 @@ def test_undo_hands_back_message_and_note_and_restore_takes_them_again(visit):
     ann.click("Restore what was removed (2)")
     ann.click("Restore what was removed (1)")
     assert (ann.said(), ann.box.input_value()) == (["One.", "Two."], "")
+
+
+def test_typing_that_ends_where_it_began_does_not_hide_the_next_value(visit):
+    ann = visit()
+    ann.field("gold").click()
+    ann.field("gold").press("1")
+    ann.field("gold").press("Backspace")
+    ann.say("[gold -3]")
+    assert ann.status()["gold"] == "17"

@@ -1,10 +1,12 @@
 import json
+import shutil
 from datetime import date
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.space.browser.visitor import as_shown
+from tests.space.browser.visitor import Visitor, as_shown
+from tests.space.servers import CHROMIUM_FLAGS
 from tests.space.test_released import DOWNLOAD, STORED
 
 pytestmark = pytest.mark.browser
@@ -102,6 +104,28 @@ def test_full_storage_is_told_and_the_download_offered(visit, server):
     expect(full.notice).to_have_count(0)
     full.reload()
     assert full.said() == ["Keep this.", "And this.", "Room again."]
+
+
+def test_a_browser_that_denies_all_storage_still_plays(browser, server, tracker, tmp_path):
+    """Blocking cookies does to a page what blocking third-party ones does to a Space's frame."""
+    (tmp_path / "Default").mkdir()
+    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (tmp_path / "Default" / "Preferences").write_text(json.dumps(blocked))
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    with browser.browser_type.launch_persistent_context(
+        tmp_path, executable_path=chromium, args=CHROMIUM_FLAGS
+    ) as context:
+        ann, faults, calls = Visitor(context.pages[0]), [], []
+        ann.page.on("pageerror", lambda error: faults.append(error))
+        ann.page.goto(server.url)
+        ann.arrive()
+        ann.page.on("request", lambda request: calls.append(request.post_data or ""))
+        ann.say("Keep this.")
+        ann.say("And this.")
+        expect(ann.notice).to_contain_text("full or blocked")
+        assert b"And this." in ann.download("#notice")
+        assert not [call for call in calls if '"chat":' in call]
+        assert not faults
 
 
 def test_a_jsonl_round_trip_keeps_swipes_and_status(visit, model):
