@@ -1,10 +1,12 @@
 import asyncio
 import base64
+import json
 
 import pytest
 
 from page.calls import Call, Command, NewSummary
 from tests.space.conftest import Tab
+from tests.space.servers import SPACE
 from tests.space.teller import Teller
 
 
@@ -198,3 +200,21 @@ def test_an_earlier_endpoint_is_sent_none_of_the_new_keys(told, tracker):
     assert write(tab.say("Four.")) is None
     asked = repr(tracker.bodies)
     assert not [key for key in ("date", "pronouns", "finish_sentence", "summar") if key in asked]
+
+
+def test_the_real_endpoint_takes_all_that_the_page_sends(tiny_folder, monkeypatch):
+    from handler import EndpointHandler
+
+    settings = {"MODEL": str(tiny_folder), "WINDOW": "4096", "EMBEDDER": "off", "FAST": "off"}
+    for name, value in settings.items():
+        monkeypatch.setenv(f"LONGPLAY_{name}", value)
+    tab = Tab(EndpointHandler(str(SPACE.parent)), LONGPLAY_PAGE_REPLY_TOKENS="4")
+    line = {"mes": "We walked to the weir and back. " * 4, "send_date": "June 19, 2023 2:20pm"}
+    file = "\n".join(json.dumps(line | {"is_user": n % 2 == 0}) for n in range(200))
+    tab.do("import", file=base64.b64encode(file.encode()).decode())
+    tab.configure(pronouns="she/her", status=False, suggest=False).say("Hello.")
+    assert tab.report["wants_summary"]
+    assert keep(tab, write(tab)).chat.summary.through > 100
+    tab.do("correct_summary", text="Ann came.").say("Hello again.")
+    assert tab.chat.insight.sizes["summary"] > 0
+    assert tab.do("correct_summary", text="Ann came. " * 900).do("retry").chat.summary.left_out
