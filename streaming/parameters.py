@@ -25,6 +25,11 @@ Strings = Annotated[
     Field(max_length=64),
     BeforeValidator(_listed),
 ]
+Phrases = Annotated[
+    tuple[Annotated[str, Field(min_length=1, max_length=64)], ...],
+    Field(max_length=256),
+    BeforeValidator(_listed),
+]
 
 
 class Strict(BaseModel):
@@ -46,6 +51,8 @@ class Sampling(Strict):
 
     max_new_tokens: Integer = Field(200, ge=1, le=MAX_NEW_TOKENS)
     stop_at_user: bool = True
+    finish_sentence: bool = False
+    banned_strings: Phrases = ()
     temperature: Number = Field(0.7, ge=0, le=100)
     top_k: Integer = Field(40, ge=0)
     top_p: Share = 1.0

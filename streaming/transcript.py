@@ -3,13 +3,22 @@
 import hashlib
 from collections.abc import Sequence
 from copy import copy
-from typing import Literal, NamedTuple, Self
+from datetime import date, datetime
+from typing import Annotated, Literal, NamedTuple, NotRequired, Self
 
-from pydantic import ConfigDict, with_config
+from pydantic import AfterValidator, ConfigDict, with_config
 from typing_extensions import TypedDict
 
 BLOCK = 64
 Role = Literal["user", "assistant", "narrator", "system"]
+
+
+def _iso_8601(text: str) -> str:
+    try:
+        datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError("must be in ISO 8601, such as 2026-03-02T18:30+01:00") from None
+    return text
 
 
 # A dict, not a model: every request validates the whole chat, and dicts are several times cheaper.
@@ -17,6 +26,13 @@ Role = Literal["user", "assistant", "narrator", "system"]
 class Message(TypedDict):
     role: Role
     content: str
+    date: NotRequired[Annotated[str, AfterValidator(_iso_8601)] | None]
+
+
+def day_of(message: Message) -> date | None:
+    """The day where the message was written, whatever its offset from UTC."""
+    written = message.get("date")
+    return datetime.fromisoformat(written).date() if written else None
 
 
 class PrefixHash(NamedTuple):
@@ -27,7 +43,7 @@ class PrefixHash(NamedTuple):
 
 
 def _serialise(messages: Sequence[Message]) -> bytes:
-    # The length prefix keeps one message from posing as two.
+    # The length prefix keeps one message from posing as two. Dates reach a cache only in notes.
     return "".join([f"{m['role']}{len(m['content'])}:{m['content']}" for m in messages]).encode()
 
 

@@ -48,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("--base", default=BASE, help="the model to adapt")
     parser.add_argument("--out", type=Path, default=ADAPTER)
-    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument(
         "--dtype",
         choices=["bfloat16", "float32"],

@@ -16,6 +16,16 @@ class Budget:
     def turns(self) -> int:
         return self.window - self.sink - self.reserve
 
+    @property
+    def summary(self) -> int:
+        """What a chat that has one gives up of its turns, however short the summary is."""
+        return max(0, min(self.window // 8, self.turns // 3))
+
+    @property
+    def for_notes(self) -> int:
+        """What the reserve has left after a reply."""
+        return self.for_lore_and_recall(0)
+
     def for_lore_and_recall(self, other_notes: int) -> int:
         """What the reserve has left after the other notes, or after a reply if that is more."""
         return self.reserve - max(other_notes, min(self.window // 8, self.reserve // 2))

@@ -28,6 +28,7 @@ class Reuse:
     entries: list[Entry] = field(default_factory=list)
     ranges: list[range] = field(default_factory=list)  # Where their tokens are now.
     evicted: int = 0  # Tokens of history that are spliced out.
+    gap: int = 0  # Tokens of a new summary, to be read between the first range and the rest.
     takes_over: bool = True  # Whether the cache itself may be used, and not just copied from.
 
     @property
@@ -36,9 +37,14 @@ class Reuse:
 
     def keep(self, entry: Entry, position: int) -> None:
         self.entries.append(entry)
-        joins = self.ranges and self.ranges[-1].stop == position
+        follows_gap = self.gap and len(self.ranges) == 1
+        joins = self.ranges and self.ranges[-1].stop == position and not follows_gap
         begin = self.ranges.pop().start if joins else position
         self.ranges.append(range(begin, position + entry.held))
+
+    def leave_gap(self, summary: Span) -> None:
+        self.entries.append(Entry(summary, len(summary.tokens)))
+        self.gap = len(summary.tokens)
 
 
 def reconcile(ledger: Sequence[Entry], plan: Plan, *, can_splice: bool) -> Reuse:
@@ -54,11 +60,16 @@ def reconcile(ledger: Sequence[Entry], plan: Plan, *, can_splice: bool) -> Reuse
         if len(reuse.entries) == len(plan.spans) or (entry.needs and not holds(entry.needs)):
             break
         wanted = plan.spans[len(reuse.entries)]
+        if can_splice and wanted.kind == "summary" != entry.span.kind:
+            reuse.leave_gap(wanted)
+            wanted = plan.spans[len(reuse.entries)]
         if can_splice and _has_left(entry.span, plan):
             reuse.evicted += entry.held
         elif shared := _shared(entry, wanted):
             # A receipt is for one note, and not for a longer one that begins the same.
             receipt = entry.receipt if entry.span.tokens == wanted.tokens else None
+            if wanted.kind == "summary" and receipt and not holds(receipt):
+                receipt = None  # That reply was taken back, so the next one gives another.
             reuse.keep(Entry(wanted, shared, receipt, _later(entry.needs, needs)), position)
             if not shared == entry.held == len(wanted.tokens):
                 walked += 1
@@ -69,6 +80,8 @@ def reconcile(ledger: Sequence[Entry], plan: Plan, *, can_splice: bool) -> Reuse
             break
         position += entry.held
         walked += 1
+    if reuse.gap and len(reuse.ranges) == 1:  # Nothing follows it, so it is an ordinary read.
+        reuse.entries, reuse.gap = reuse.entries[:1], 0
     reuse.takes_over = _may_discard(ledger, walked)
     return reuse
 
@@ -86,9 +99,14 @@ def settle(ledger: Sequence[Entry], reply: Span, written: int) -> list[Entry]:
         last = entries.pop()
         held = last.span.tokens[: last.held] + held
     if written >= PROOF_TOKENS:
-        entries = [replace(e, receipt=reply.prefix) if e.span.kind in NOTES else e for e in entries]
+        entries = [replace(e, receipt=reply.prefix) if _takes_receipt(e) else e for e in entries]
     shared = _common_length(held, reply.tokens)
     return [*entries, Entry(reply, shared)] if shared else entries
+
+
+def _takes_receipt(entry: Entry) -> bool:
+    """A summary keeps its first, so that it can still be replaced after a retry or an undo."""
+    return entry.span.kind in NOTES and not (entry.span.kind == "summary" and entry.receipt)
 
 
 def _has_left(span: Span, plan: Plan) -> bool:
@@ -106,6 +124,8 @@ def _shared(entry: Entry, wanted: Span) -> int:
     span = entry.span
     if (span.kind, span.prefix) != (wanted.kind, wanted.prefix):
         return 0
+    if span.kind == "summary":  # Reading on from a shorter one would cost all that follows it.
+        return entry.held if wanted.tokens == span.tokens else 0
     if span.kind in _UNHASHED:
         return entry.held if wanted.tokens[: len(span.tokens)] == span.tokens else 0
     return _common_length(span.tokens[: entry.held], wanted.tokens)

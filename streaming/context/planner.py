@@ -24,12 +24,13 @@ _LEAST_REPLY = 8
 
 @dataclass(frozen=True)
 class View:
-    """The part of a chat that is in view. It depends on the sink and the messages alone."""
+    """The part of a chat that is in view. Neither notes nor a summary's text move its start."""
 
     sink: Tokens
     transcript: Transcript
     start: int
     expired: frozenset[PrefixHash]
+    summary: Tokens = ()
 
 
 class Planner:
@@ -70,6 +71,11 @@ class Planner:
     def note_tokens(self, text: str) -> Tokens:
         return self._encode(self._format.user_lead + text) + self._gap
 
+    def shorten(self, text: str, most: int) -> str:
+        """The beginning of `text`, in at most `most` tokens."""
+        tokens = self._encode(text)
+        return text if len(tokens) <= most else self._vocabulary.text_of(tokens[: max(0, most)])
+
     def message_tokens(self, transcript: Transcript, index: int) -> Tokens:
         key = transcript.digest(index + 1)
         if (tokens := self._encoded.get(key)) is None:
@@ -84,7 +90,8 @@ class Planner:
         """A text past `countable` can never be read, so it is encoded only far enough to tell."""
         return self._vocabulary.encode_past(text, self.countable)[: self.countable + 1]
 
-    def view(self, sink: Tokens, transcript: Transcript, reserve: int) -> View:
+    def view(self, sink: Tokens, transcript: Transcript, reserve: int, summary: int = 0) -> View:
+        """`summary` tokens are taken from the turns' share."""
         frame = len(self._format.to_character) + len(self._format.to_user)
         policy = Policy(
             budget=self.window - len(sink) - reserve,
@@ -94,13 +101,14 @@ class Planner:
             narrations=self._narrations,
         )
         window = self._fold(transcript, policy, frame)
+        start = window.start_beside(summary, policy) if summary else window.start
         shown = {narration.first for narration in window.narrations}
         expired = frozenset(
             transcript.prefix_hash(index + 1)
-            for index in range(window.start, len(transcript))
+            for index in range(start, len(transcript))
             if transcript.messages[index]["role"] == "narrator" and index not in shown
         )
-        return View(sink, transcript, window.start, expired)
+        return View(sink, transcript, start, expired)
 
     def _fold(self, transcript: Transcript, policy: Policy, frame: int) -> Window:
         """Take up the fold from the last block of this chat that was seen before."""
@@ -134,7 +142,8 @@ class Planner:
         if answered and ending != "open":
             firsts.append(count)
 
-        spans = [Span("sink", view.sink, transcript.prefix_hash(0), SINK)]
+        origin = transcript.prefix_hash(0)
+        spans = [Span("sink", view.sink, origin, SINK), Span("summary", view.summary, origin, SINK)]
         for first, end in pairwise(firsts):
             spans += self._turn(view, range(first, end))
             spans.append(Span("frame", self._format.to_user, transcript.prefix_hash(end), first))

@@ -10,7 +10,7 @@ from streaming.transcript import PrefixHash, Role, Transcript
 
 Kind = Literal["sink", "frame", "prompt", "draft"] | Role | NoteKind
 NOTES = frozenset(get_args(NoteKind))
-SINK = -1  # Stands where other spans have the index of a message.
+SINK = -1  # The `turn` of the sink and the summary, which are never evicted.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Plan:
-    """What a cache must hold: the sink, then whole turns from the message at `start` on."""
+    """What a cache must hold: the sink, any summary, then whole turns from `start` on."""
 
     transcript: Transcript
     spans: tuple[Span, ...]
@@ -37,7 +37,7 @@ class Plan:
 
     @property
     def start(self) -> int:
-        return self.spans[1].turn if len(self.spans) > 1 else 0
+        return next((span.turn for span in self.spans if span.turn != SINK), 0)
 
     @cached_property
     def size(self) -> int:
@@ -65,7 +65,7 @@ class Plan:
         if self.size <= size:
             return self
         start, left, step = self.start, self.size, 0
-        for span in self.spans[1:]:
+        for span in (span for span in self.spans if span.turn != SINK):
             if span.turn != start:
                 start = span.turn
                 if step >= discard:

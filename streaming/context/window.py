@@ -36,6 +36,17 @@ class Window:
     def start(self) -> int:
         return self.turns[0].first if self.turns else 0
 
+    def start_beside(self, summary: int, policy: Policy) -> int:
+        """The start when `summary` tokens are set aside. It never goes back, as the fold's does
+        not, and is never before that: so a chat's first summary only evicts."""
+        if not self.start and self.size + summary <= policy.budget:
+            return 0
+        for turn in self.turns[:-1]:
+            if summary <= 0:
+                return turn.first
+            summary -= turn.size
+        return self.turns[-1].first if self.turns else 0
+
     def after(
         self, index: int, role: Role, size: int, *, opens: bool, frame: int, policy: Policy
     ) -> "Window":

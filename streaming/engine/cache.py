@@ -9,6 +9,7 @@ from torch import Tensor
 from transformers import DynamicCache
 
 from streaming.engine.rotary import Rotary
+from streaming.engine.runners.base import moves
 
 # Keys that move in one step. A GPU wants few launches, and a CPU copies that stay in its caches.
 _GPU_STEP_BYTES, _CPU_STEP_BYTES = 2**25, 2**19
@@ -49,17 +50,14 @@ class StreamingCache(DynamicCache):
         self.length = 0
 
     @torch.inference_mode()
-    def keep(self, ranges: Sequence[range], source: "StreamingCache | None" = None) -> None:
-        """Hold just `ranges` (ascending) of `source`, or of this cache, with the gaps closed.
-
-        Each key is rotated once, by all that was cut before it: every rotation rounds.
-        """
+    def keep(
+        self, ranges: Sequence[range], source: "StreamingCache | None" = None, gap: int = 0
+    ) -> None:
+        """`Cache.keep`. Each key is rotated once for all the cuts, since every rotation rounds."""
         source = self if source is None else source
-        position = 0
-        for kept in ranges:
+        for kept, position in moves(ranges, gap):
             shift = position - kept.start
             old, new = slice(kept.start, kept.stop), slice(position, position + len(kept))
-            position = new.stop
             if not shift:
                 if source is not self:
                     self.key_store[:, :, new] = source.key_store[:, :, old]
@@ -72,7 +70,7 @@ class StreamingCache(DynamicCache):
                 turn = turns[layers.start]
                 self.key_store[layers, :, new] = turn(source.key_store[layers, :, old])
                 self.value_store[layers, :, new] = source.value_store[layers, :, old].clone()
-        self.length = position
+        self.length = sum(map(len, ranges)) + gap
 
     def _steps(self, turns: Sequence[object], tokens: int) -> Iterator[slice]:
         """Runs of layers that turn alike, each as long as one step allows."""

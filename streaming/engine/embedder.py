@@ -16,7 +16,8 @@ from streaming.errors import LongplayError
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
-MAX_TOKENS = 24  # recall embeds sentences, and its time goes with their length
+MAX_TOKENS = 96
+BATCH = 8  # Texts of about one length go together, since padding takes as long as text.
 NEIGHBOURS = 16
 MOST_UNKNOWN = 0.2  # past this share of unknown tokens, a text is in a script that the model lacks
 
@@ -41,8 +42,11 @@ class Embedder:
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Unit vectors [texts, width], and zeros for a text that the model cannot read."""
+        order = np.argsort([len(text) for text in texts], kind="stable")
+        batches = [[texts[i] for i in order[at : at + BATCH]] for at in range(0, len(order), BATCH)]
         with self._lock:
-            return on_own_thread(lambda: self._embed(texts))
+            vectors = on_own_thread(lambda: [self._embed(batch) for batch in batches])
+        return np.concatenate(vectors)[order.argsort()]
 
     def related(self, words: Sequence[str]) -> list[dict[str, float]]:
         """For each word, the nearest words in the model's table of tokens, with their cosines.

@@ -1,6 +1,7 @@
 """From a model's bytes to the text that a reader may see."""
 
 import codecs
+import math
 from collections.abc import Sequence
 
 import regex
@@ -8,6 +9,15 @@ import regex
 from streaming.context.template import END_THINK, THINK
 
 _THOUGHT_MARK = regex.compile(f"{THINK}|{END_THINK}")
+_WHOLE_SENTENCES = regex.compile(
+    r""".*(?:(?<!\b(?:Mr|Mrs|Ms|Dr|St))[.!?…](?=\W|$)|[。！？])[*”’"'」)]*""", regex.DOTALL
+)
+
+
+def whole_sentences(text: str) -> str:
+    """`text` to the end of its last whole sentence, or all of it if it has none."""
+    whole = _WHOLE_SENTENCES.match(text)
+    return whole.group() if whole else text
 
 
 def _speaker(name: str) -> str:
@@ -30,9 +40,14 @@ class TextStream:
         character: str | None = None,
         thinking: bool = False,
         continues: str | None = None,
+        whole_after: int | None = None,
     ) -> None:
         """A line that opens with `user`'s name ends the text, and `character`'s name is taken off
-        its start. Text that `continues` a message is not stripped."""
+        its start. Text that `continues` a message is not stripped.
+
+        After `whole_after` feeds, a sentence is held until it is whole, since text that has been
+        given out cannot be taken back when the limit cuts it off.
+        """
         patterns = [regex.escape(stop) for stop in stops]
         if user:
             at_line_start = continues is None or continues.endswith("\n")
@@ -43,13 +58,15 @@ class TextStream:
         self._label = regex.compile(_speaker(character)) if character and self._strips else None
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         self._thinking = thinking
+        self._free_feeds = math.inf if whole_after is None else whole_after
         self._unsure = ""  # Perhaps the start of a thinking tag.
         self._visible = ""
         self.text = ""  # All that has been given out.
         self.stopped = False
 
-    def feed(self, data: bytes, *, last: bool = False) -> str:
-        """Take a token's bytes, and return the text that they settle."""
+    def feed(self, data: bytes, *, last: bool = False, cut: bool = False) -> str:
+        """Take a token's bytes, and return the text that they settle. `cut` is at the limit."""
+        self._free_feeds -= 1
         self._visible += self._outside_thought(self._decoder.decode(data), last)
         if self._strips and not self.text:
             self._visible = self._visible.lstrip()
@@ -59,6 +76,10 @@ class TextStream:
                     return ""
                 self._visible, self._label = self._visible[label.end() :].lstrip(), None
         settled = self._visible[: self._settled_length(last)]
+        is_finished = self.stopped or (last and not cut)
+        if self._free_feeds < 0 and not is_finished:
+            whole = whole_sentences(settled)
+            settled = settled if self.text[len(whole) :].strip() else whole
         if self._strips:
             settled = settled.rstrip()
         new = settled[len(self.text) :]

@@ -6,13 +6,12 @@ Their progress is all in the cursor, so a turn can pause after any token.
 from collections.abc import Collection
 from typing import NamedTuple
 
-import regex
-
 from streaming.context.spans import Plan
 from streaming.engine.decode import Generation
 from streaming.engine.fields import GrammarProcessor
+from streaming.engine.phrases import PhraseMask
 from streaming.engine.sampling import Sampler
-from streaming.engine.text import TextStream
+from streaming.engine.text import TextStream, whole_sentences
 from streaming.panel.field import Value
 from streaming.parameters import Parameters
 from streaming.service.chat import Chat
@@ -25,7 +24,7 @@ from streaming.transcript import Message
 REPLIES = ("reply", "continue")
 NARRATION_TOKENS = 64
 SUGGESTION_TOKENS = 40
-_WHOLE_SENTENCES = regex.compile(r""".*(?:[.!?…](?=\W|$)|[。！？])[*”’"'」)]*""", regex.DOTALL)
+SENTENCE_TOKENS = 64  # This near its limit, `finish_sentence` streams a sentence at a time.
 
 
 class Writing(NamedTuple):
@@ -68,6 +67,8 @@ class Actions:
                 return self._reply(action)
             case "narrate":
                 return self._narration()
+            case "summarize":
+                return self._summary()
             case _:
                 return self._suggestion()
 
@@ -85,6 +86,8 @@ class Actions:
         elif writing.action == "narrate":
             cursor.narration = _tidied(generation)
             self._finish("narrate")
+        elif writing.action == "summarize":
+            self.record_summary(_tidied(generation))
         else:
             self._record_suggestion(_tidied(generation), generation.tokens[0])
 
@@ -95,18 +98,25 @@ class Actions:
         if is_final:
             self._finish("status")
 
+    def record_summary(self, text: str) -> None:
+        self.cursor.summary = text
+        self._finish("summarize")
+
     def _reply(self, action: Action) -> Writing:
         persona, options, is_free = self._persona, self.options, self._constraint is None
         named = self.prepared.in_character and is_free
+        plan = self.prepared.plan
+        limit = self._limit(plan, options.max_new_tokens)
+        continues = self.chat.messages[-1]["content"] if action == "continue" else None
         stream = TextStream(
             stops=options.stop,
             user=persona.user_name if options.stop_at_user and named else None,
             character=persona.name if named else None,
             thinking=self._engine.format.thinks and action == "reply" and is_free,
-            continues=self.chat.messages[-1]["content"] if action == "continue" else None,
+            continues=continues,
+            whole_after=limit - SENTENCE_TOKENS if options.finish_sentence and is_free else None,
         )
-        plan = self.prepared.plan
-        generation = self._generation(plan, {"assistant"}, options.max_new_tokens, stream)
+        generation = self._generation(plan, {"assistant"}, limit, stream, after=continues or "")
         generation.constraint = self._constraint
         return Writing(action, plan, generation)
 
@@ -126,21 +136,39 @@ class Actions:
         generation.unwanted_first = {*self.cursor.openers, *self._engine.end_tokens}
         return Writing("suggest", plan, generation)
 
+    def _summary(self) -> Writing:
+        """Greedy whatever the reply's samplers, since it is a record."""
+        recap = self.prepared.recap
+        plan, plain = recap.plan(), Parameters(temperature=0, dry_allowed_length=6)
+        generation = self._generation(plan, (), recap.tokens, TextStream(), options=plain)
+        generation.unwanted_first = self._engine.end_tokens
+        return Writing("summarize", plan, generation)
+
     def _prompted(self, action: Asked) -> Plan:
         # Notes last until they are answered: by the reply, if there is one.
         notes = () if self._asked[0] in REPLIES else self.prepared.used_notes
         return self.chat.prompted(*self.prepared.character.prompts[action], notes)
 
+    def _limit(self, plan: Plan, most: int) -> int:
+        return max(1, min(most, self._engine.window - plan.least_size))
+
     def _generation(
-        self, plan: Plan, echoes: Collection[str], most: int, stream: TextStream
+        self,
+        plan: Plan,
+        echoes: Collection[str],
+        most: int,
+        stream: TextStream,
+        *,
+        after: str = "",
+        options: Parameters | None = None,
     ) -> Generation:
         """Penalties see only the kinds of span in `echoes`: a reply should quote a note."""
         cursor, engine = self.cursor, self._engine
-        limit = max(1, min(most, engine.window - plan.least_size))
+        limit, banned = self._limit(plan, most), self.options.banned_strings
         if len(cursor.draft) >= limit:
             raise bad_cursor("holds more tokens than this answer may have")
         sampler = Sampler(
-            self.options,
+            options or self.options,
             engine.vocabulary,
             seed=f"{cursor.seed}/{len(cursor.done)}/{len(cursor.openers)}",
             end_tokens=engine.end_tokens,
@@ -148,7 +176,8 @@ class Actions:
             history=[token for span in plan.spans if span.kind in echoes for token in span.tokens],
             mu=cursor.mu,
         )
-        return Generation(engine, list(cursor.draft), limit, sampler, stream)
+        phrases = PhraseMask(engine.vocabulary, banned, after) if banned else None
+        return Generation(engine, list(cursor.draft), limit, sampler, stream, phrases)
 
     def _record_suggestion(self, line: str, opener: int) -> None:
         cursor = self.cursor
@@ -178,5 +207,4 @@ class Actions:
 def _tidied(generation: Generation) -> str:
     """A short text that ran out of tokens ends at its last whole sentence, if it has one."""
     text = generation.stream.text
-    whole = _WHOLE_SENTENCES.match(text) if generation.finish == "length" else None
-    return whole.group() if whole else text
+    return whole_sentences(text) if generation.finish == "length" else text

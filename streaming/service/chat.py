@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from torch import Tensor
 
 from streaming.context.planner import Planner, View
-from streaming.context.spans import Plan, Span
+from streaming.context.spans import SINK, Plan, Span
 from streaming.engine.loading import Engine
 from streaming.engine.reader import Reader
 from streaming.engine.steps import Steps, offload
@@ -87,7 +87,7 @@ class Chat:
         The last turn before the prompt is not given up for more than a little of that room.
         """
         plan = yield from offload(lambda: self.prompted(prompt))
-        turns = sorted({span.turn for span in plan.spans[1:]})
+        turns = sorted({span.turn for span in plan.spans} - {SINK})
         spare = self.engine.window - plan.starting_at(turns[-2:][0]).size
         yield from self._hold(self._fit(plan, min(room, max(spare, self.engine.window // 16))))
 
@@ -117,12 +117,12 @@ class Chat:
         # The next reply may still need the turns that an action's prompt pushes out: use a copy.
         copy = plan.start > self._cursor.start and any(s.kind == "prompt" for s in plan.spans)
         reuse = yield from self.lease.reconcile(plan, copy=copy)
-        self._cursor.start = plan.start
+        self._cursor.start = max(self._cursor.start, plan.start)
         slot, usage = self.lease.slot, self.usage
         slot.truncate(plan.size - 1)  # Logits are not kept, so one token is always read.
         given = plan.size - (plan.spans[-1].kind == "draft")  # The model sampled that one itself.
         if not usage.context_tokens:
-            usage.context_tokens, usage.reused_tokens = given, slot.size
+            usage.context_tokens, usage.reused_tokens = given, slot.size - reuse.gap
         usage.evicted_tokens += reuse.evicted
-        usage.prefilled_tokens += given - slot.size
+        usage.prefilled_tokens += given - slot.size + reuse.gap
         return (yield from slot.read(plan))

@@ -40,6 +40,7 @@ class Cursor(BaseModel):
     exchanges: int = Field(0, ge=0)  # How many of those to be judged `status` reflects.
     suggestions: list[str] = Field([], max_length=SUGGESTIONS)
     openers: list[int] = Field([], max_length=SUGGESTIONS)  # The first token of each attempt.
+    summary: str = ""
 
     def encode(self) -> str:
         return base64.urlsafe_b64encode(self.model_dump_json().encode()).decode()
@@ -84,9 +85,14 @@ def bad_cursor(cause: str) -> LongplayError:
 def _fingerprint(
     inputs: Inputs, options: Parameters, transcript: Transcript, engine: Engine
 ) -> str:
-    """Covers all that shapes the answer. The transcript's digest stands for the messages."""
-    unsaid = {"judged"} if inputs.judged is None else set()  # So that older cursors still fit.
-    asked = inputs.model_dump_json(exclude={"messages", "message", "resume", *unsaid})
-    sampled = options.model_dump_json(exclude={"max_seconds", "details"})
+    """Covers what shapes the answer. The transcript's digest stands for the messages.
+
+    Keys that release 0.1.0 lacked count only when they are used, so that its cursors still fit.
+    """
+    unsaid = {key: True for key in ("judged", "summary") if getattr(inputs, key) is None}
+    left_out: Any = {"messages": True, "message": True, "resume": True, "user": {"pronouns"}}
+    asked = inputs.model_dump_json(exclude=left_out | unsaid)  # Pronouns are in the sink.
+    unused = {key for key in ("finish_sentence", "banned_strings") if not getattr(options, key)}
+    sampled = options.model_dump_json(exclude={"max_seconds", "details", *unused})
     rest = f"{asked}{sampled}{engine.vocabulary.size}/{engine.window}"
     return hashlib.sha256(transcript.digest(len(transcript)) + rest.encode()).hexdigest()[:32]

@@ -42,11 +42,13 @@ class Lease:
             self.release()
         if self._slot is None:
             self._slot, reuse = yield from self._pool.take(plan, copy=copy)
-            return reuse
-        reuse = self._slot.match(plan)
-        if shifted := keys_to_shift(reuse):
-            yield MoveKeys(shifted)
-        self._slot.adopt(reuse, self._slot)
+        else:
+            reuse = self._slot.match(plan)
+            if shifted := keys_to_shift(reuse):
+                yield MoveKeys(shifted)
+            self._slot.adopt(reuse, self._slot)
+        if reuse.gap:
+            yield from self._slot.fill_gap(reuse)
         return reuse
 
     def drop_prompt(self) -> None:

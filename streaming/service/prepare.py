@@ -4,7 +4,7 @@ which notes go in."""
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from streaming.context.budget import Budget, budget_for, discard_for
+from streaming.context.budget import budget_for, discard_for
 from streaming.context.planner import Ending, Planner, View
 from streaming.context.spans import Plan
 from streaming.context.vocabulary import Tokens
@@ -12,6 +12,7 @@ from streaming.engine.embedder import DEFAULT_EMBEDDER, Embedder
 from streaming.engine.loading import Engine
 from streaming.errors import LongplayError
 from streaming.panel.field import Value
+from streaming.service.recap import Recap
 from streaming.service.request import Inputs
 from streaming.settings import Settings
 from streaming.story.characters import Character, Characters
@@ -33,6 +34,7 @@ class PreparedRequest:
     view: View
     notes: list[Note]  # In prompt order, with the dropped ones.
     plan: Plan  # The prompt of a reply, or of a continuation.
+    recap: Recap
 
     @property
     def used_notes(self) -> list[Note]:
@@ -68,7 +70,7 @@ class PromptBuilder:
     ) -> PreparedRequest:
         user = inputs.user
         character = self._characters.get(
-            inputs.character, user.name, user.description, inputs.memory
+            inputs.character, user.name, user.description, inputs.memory, user.pronouns
         )
         persona, in_character = character.persona, system is None
         status = character.panel.check(inputs.status, inputs.locked)
@@ -79,28 +81,42 @@ class PromptBuilder:
 
         seed = repr((sink_text, persona.name, user.name)).encode()
         transcript = Transcript(seed, _messages(inputs, persona))
-        _check_judged(inputs, len(transcript))
-        view = self.planner.view(sink, transcript, budget.reserve)
+        _check_counts(inputs, len(transcript))
+        has_summary = inputs.summary is not None and bool(inputs.summary.text.strip())
+        view = self.planner.view(sink, transcript, budget.reserve, has_summary * budget.summary)
+        recap = Recap(self.planner, view, persona, inputs.summary, budget)
         ending: Ending = "open" if "continue" in inputs.actions else opening
         plan = self._bare_plan(view, ending)
 
-        notes = [Note("context", inputs.context)] if inputs.context.strip() else []
-        if _READS_NOTES.isdisjoint(inputs.actions):
-            notes = [replace(note, reason="no action asked for reads notes") for note in notes]
-            return PreparedRequest(inputs, character, in_character, status, view, notes, plan)
         # A continuation gets the notes that its first part had.
         asked = transcript.branch(len(transcript) - 1) if ending == "open" else transcript
-        if in_character:
+        reads_notes = not _READS_NOTES.isdisjoint(inputs.actions)
+        notes = [Note("context", inputs.context)] if inputs.context.strip() else []
+        if not reads_notes:
+            notes = [replace(note, reason="no action asked for reads notes") for note in notes]
+        elif in_character:
             notes.insert(0, Note("status", character.panel.note(status, persona.language)))
             notes.append(Note("instruction", persona.instructions(asked, status)))
         notes = [note for note in notes if note.text]
-        room = self._room_for_lore_and_recall(notes, plan, budget)
-        lore, room = self._admit(persona.lore(asked, status) if in_character else [], room)
-        recalled, _ = self._admit(self._recalled(asked, view.start, room, persona), room)
-        # With the status before them, small models took recalled facts for their own.
-        notes = [*lore, *recalled, *notes]
+        spare = self._spare_beside([note for note in notes if note.used], plan)
+
+        # The summary has a share of its own, unless a very long message needs that too.
+        summary, _ = self._admit(recap.notes, min(budget.summary, spare))
+        if summary and summary[0].used:
+            view = replace(view, summary=self.planner.note_tokens(summary.pop().text))
+        if reads_notes:
+            spare -= len(view.summary)
+            room = min(budget.for_notes - self._size(notes), spare)
+            reminder, _ = self._admit(persona.reminder if in_character else [], room)
+            room = budget.for_lore_and_recall(self._size([*reminder, *notes]))
+            room = min(room, spare - self._size(reminder))
+            lore, room = self._admit(persona.lore(asked, status) if in_character else [], room)
+            recalled, _ = self._admit(self._recalled(asked, view.start, room, persona), room)
+            # With the status before them, small models took recalled facts for their own.
+            notes = [*lore, *reminder, *recalled, *notes]
         plan = self.planner.plan(view, ending, [note for note in notes if note.used])
-        return PreparedRequest(inputs, character, in_character, status, view, notes, plan)
+        notes = [*summary, *notes]
+        return PreparedRequest(inputs, character, in_character, status, view, notes, plan, recap)
 
     def _sink(self, text: str) -> Tokens:
         sink = self.planner.sink(text)
@@ -138,8 +154,8 @@ class PromptBuilder:
             fit=fit,
         )
 
-    def _room_for_lore_and_recall(self, notes: Sequence[Note], bare: Plan, budget: Budget) -> int:
-        """`notes` cannot be dropped, so it is an error if they do not fit beside the message."""
+    def _spare_beside(self, notes: Sequence[Note], bare: Plan) -> int:
+        """The tokens left by the message, a short reply, and `notes`, which cannot be dropped."""
         sizes = {note.kind: len(self.planner.note_tokens(note.text)) for note in notes}
         total, spare = sum(sizes.values()), self.planner.spare(bare)
         if total > spare:
@@ -151,15 +167,18 @@ class PromptBuilder:
                 tokens=total,
                 fit=spare,
             )
-        return min(budget.for_lore_and_recall(total), spare - total - budget.window // 16)
+        return spare - total - self.planner.window // 16
+
+    def _size(self, notes: Sequence[Note]) -> int:
+        return sum(len(self.planner.note_tokens(note.text)) for note in notes if note.used)
 
     def _admit(self, notes: Sequence[Note], room: int) -> tuple[list[Note], int]:
         """Drop the notes that overflow `room`. The last in the prompt matter most."""
         admitted = []
         for note in reversed(notes):
-            size = len(self.planner.note_tokens(note.text)) if note.used else 0
+            size = self._size([note])
             if note.used and size > room:
-                reason = f"it has {size:,} tokens and the reserve had {max(0, room):,} left"
+                reason = f"it has {size:,} tokens and {max(0, room):,} were left for it"
                 admitted.append(replace(note, reason=reason))
             else:
                 admitted.append(note)
@@ -194,7 +213,13 @@ def _messages(inputs: Inputs, persona: Persona) -> list[Message]:
     return [*messages, Message(role="user", content=inputs.message)]
 
 
-def _check_judged(inputs: Inputs, length: int) -> None:
+def _check_counts(inputs: Inputs, length: int) -> None:
+    if inputs.summary is not None and inputs.summary.through > length:
+        raise LongplayError(
+            "bad_request",
+            f"the summary is through {inputs.summary.through:,} messages and the chat has "
+            f"{length:,}; leave it out, and ask for a new one",
+        )
     least = max(0, length - MAX_UNJUDGED) if "status" in inputs.actions else 0
     if inputs.judged is not None and not least <= inputs.judged <= length:
         raise LongplayError(

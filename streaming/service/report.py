@@ -7,10 +7,10 @@ from typing import Any
 from streaming.context.spans import Plan
 from streaming.context.vocabulary import Vocabulary
 from streaming.panel.edits import changes
-from streaming.panel.schema import Status
 from streaming.parameters import MAX_NEW_TOKENS
 from streaming.service.cursor import Cursor
 from streaming.service.events import Token
+from streaming.service.prepare import PreparedRequest
 from streaming.service.request import MAX_MESSAGES, MAX_REQUEST_BYTES
 from streaming.story.characters import Character
 from streaming.story.exchanges import MAX_UNJUDGED
@@ -21,9 +21,13 @@ Json = dict[str, Any]
 _RESULTS = {"narrate": "narration", "status": "status", "suggest": "suggestions"}
 
 
-def results(cursor: Cursor, before: Status) -> Json:
+def results(cursor: Cursor, prepared: PreparedRequest) -> Json:
     done = {key: getattr(cursor, key) for action, key in _RESULTS.items() if action in cursor.done}
-    return done | ({"changes": changes(before, cursor.status)} if "status" in done else {})
+    if "status" in cursor.done:
+        done["changes"] = changes(prepared.status, cursor.status)
+    if "summarize" in cursor.done:
+        done["summary"] = prepared.recap.result(cursor.summary).model_dump()
+    return done | {"summary_due": prepared.recap.is_due and "summarize" not in cursor.done}
 
 
 def notes(all_notes: Sequence[Note]) -> list[Json]:
@@ -31,7 +35,7 @@ def notes(all_notes: Sequence[Note]) -> list[Json]:
         {"kind": note.kind, "text": note.text, "used": note.used}
         | ({} if note.used else {"reason": note.reason})
         for note in all_notes
-        if note.kind != "instruction"  # Part of the card, like the sink; `inspect` shows it.
+        if note.kind != "instruction"  # Part of the persona, like the sink; `inspect` shows it.
     ]
 
 
@@ -68,12 +72,13 @@ def character(described: Character) -> Json:
     }
 
 
-def limits(window: int, allow_characters: bool) -> Json:
+def limits(window: int, allow_characters: bool, summary_tokens: int) -> Json:
     return {
         "window": window,
         "max_new_tokens": min(window, MAX_NEW_TOKENS),
         "max_messages": MAX_MESSAGES,
         "max_unjudged": MAX_UNJUDGED,
+        "summary_tokens": summary_tokens,
         "max_request_bytes": MAX_REQUEST_BYTES,
         "allow_characters": allow_characters,
         "streaming": False,

@@ -13,17 +13,25 @@ from streaming.transcript import Message
 MAX_REQUEST_BYTES = 32 * 2**20
 MAX_MESSAGES = 100_000
 
-Action = Literal["reply", "continue", "narrate", "status", "suggest", "describe", "inspect"]
+Action = Literal[
+    "reply", "continue", "narrate", "status", "suggest", "summarize", "describe", "inspect"
+]
 
 
 class User(Strict):
     name: str = Field("User", max_length=200)
     description: str = ""
+    pronouns: str = Field("", max_length=100)
 
     @field_validator("name")
     @classmethod
     def _one_line(cls, name: str) -> str:
         return " ".join(name.split()) or "User"
+
+
+class Summary(Strict):
+    text: str = Field(max_length=100_000)
+    through: StrictInt = Field(ge=0)
 
 
 class Inputs(Strict):
@@ -36,6 +44,7 @@ class Inputs(Strict):
     status: dict[str, Any] = Field({}, max_length=1000)
     locked: tuple[str, ...] = Field((), max_length=1000)
     judged: StrictInt | None = Field(None, ge=0)
+    summary: Summary | None = None
     actions: tuple[Action, ...] = Field(("reply",), min_length=1, max_length=64)
     resume: str | None = None
 

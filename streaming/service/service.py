@@ -95,7 +95,7 @@ class Service:
             prepared = self._builder.build(request.inputs, system, opening)
         cursor = open_cursor(prepared, options, engine)
         chat = Chat(engine, self._builder.planner, prepared.view, cursor, Lease(self.pool))
-        limits = report.limits(engine.window, self.settings.allow_characters)
+        limits = report.limits(engine.window, self.settings.allow_characters, prepared.recap.room)
         actions = Actions(prepared, options, cursor, chat, constraint)
         return Turn(actions, self._updater, limits, began)
 

@@ -27,10 +27,18 @@ class CacheSlot:
         return reconcile(self.ledger, plan, can_splice=self._engine.runner.can_splice)
 
     def adopt(self, reuse: Reuse, source: "CacheSlot") -> None:
-        """Hold just what `reuse` keeps of `source`, which may be this slot."""
+        """Hold just what `reuse` keeps of `source`, which may be this slot, up to any gap."""
         self.ledger = []  # If moving the keys fails half-way, nothing is claimed of them.
-        self.cache.keep(reuse.ranges, source.cache)
+        self.cache.keep(reuse.ranges, source.cache, reuse.gap)
+        self.ledger = reuse.entries[:1] if reuse.gap else reuse.entries
+        self.cache.truncate(self.size)
+
+    def fill_gap(self, reuse: Reuse) -> Steps[None]:
+        """Read the summary with only the sink in view, and take back the tokens that follow it."""
+        summary = reuse.entries[1].span.tokens
+        yield Forward(self.cache, summary, rows=(), runner=self._engine.runner)
         self.ledger = reuse.entries
+        self.cache.length = self.size
 
     def read(self, plan: Plan) -> Steps[Tensor]:
         """Read the rest of a plan that this slot begins, and return the next logits."""

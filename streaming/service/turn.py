@@ -27,7 +27,8 @@ class Turn:
         self._first_token: float | None = None
         self._tokens: list[Token] = []  # Of the reply, in this slice.
         # Made now, so that the first token need not wait for another thread.
-        self._first_writing = None if actions.current in (None, "status") else actions.begin()
+        writes = actions.current not in (None, "status", "summarize")
+        self._first_writing = actions.begin() if writes else None
         self._ready = time.perf_counter()
 
     def run(self) -> Steps[Answer]:
@@ -36,9 +37,12 @@ class Turn:
         self._began += time.perf_counter() - self._ready
         with naming_out_of_memory(), self._chat.lease:
             while action := self._actions.current:
-                yield from (
-                    self._updater.advance(self._actions) if action == "status" else self._write()
-                )
+                if action == "status":
+                    yield from self._updater.advance(self._actions)
+                elif action == "summarize":
+                    yield from self._summarize()
+                else:
+                    yield from self._write()
                 if self._is_late:
                     break
         if self._actions.current:
@@ -51,6 +55,12 @@ class Turn:
         """Asked only once the answer has grown: a cold replica would read a prompt again."""
         seconds = self._actions.options.max_seconds
         return seconds is not None and time.perf_counter() - self._began >= seconds
+
+    def _summarize(self) -> Steps[None]:
+        if not self._prepared.recap.has_news:
+            return self._actions.record_summary("")
+        self._chat.lease.release()  # Its prompt stands apart, and must not replace the chat's.
+        return (yield from self._write())
 
     def _write(self) -> Steps[None]:
         """Write the current action's text, to its end or to the deadline."""
@@ -87,7 +97,7 @@ class Turn:
     def _answer(self, finish: str, more: report.Json) -> Answer:
         cursor, tokens = self._cursor, self._tokens
         reply: report.Json = {"generated_text": "".join(token.text for token in tokens)}
-        reply |= {"finish_reason": finish} | report.results(cursor, self._prepared.status) | more
+        reply |= {"finish_reason": finish} | report.results(cursor, self._prepared) | more
         if notes := report.notes(self._prepared.notes):
             reply["notes"] = notes
         if self._actions.options.details:

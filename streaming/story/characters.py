@@ -69,18 +69,20 @@ class Characters:
         user_name: str,
         user_description: str,
         memory: Sequence[str],
+        user_pronouns: str = "",
     ) -> Character:
         if brought is not None and not self._settings.allow_characters:
             raise LongplayError(
                 "characters_not_allowed", "this endpoint plays its own character; leave yours out"
             )
-        source = to_json([brought, user_name, user_description, memory])
+        source = to_json([brought, user_name, user_description, user_pronouns, memory])
         key = hashlib.sha256(source).digest()
         if (kept := self._ready.get(key)) is None:
             persona = Persona(
                 self._hosted if brought is None else _brought_card(brought),
                 user_name=user_name,
                 user_description=user_description,
+                user_pronouns=user_pronouns,
                 memory=memory,
                 count_tokens=self._count_tokens,
                 lore_tokens=self._settings.lore_tokens,

@@ -1,11 +1,11 @@
-"""Text that the character sees for one turn only."""
+"""Text that the character sees beside the chat: the summary, and notes that last one turn."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 TokenCounter = Callable[[str], int]
-NoteKind = Literal["context", "instruction", "lore", "recall", "status"]
+NoteKind = Literal["context", "instruction", "lore", "recall", "status", "summary"]
 
 
 @dataclass(frozen=True)

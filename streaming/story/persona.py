@@ -28,10 +28,12 @@ class Persona:
         memory: Sequence[str],
         count_tokens: TokenCounter,
         lore_tokens: int,
+        user_pronouns: str = "",
     ) -> None:
         fields = card.fields
         self.card = card
         self.user_name = user_name
+        self._pronouns = " ".join(user_pronouns.split())
         self.language = language_of(
             "\n".join((fields.first_mes, fields.description, fields.personality, fields.scenario))
         )
@@ -49,6 +51,11 @@ class Persona:
             fields.extensions.depth_prompt.prompt,
             _with_original(fields.post_history_instructions, default=""),
         )
+
+        # A card that says for itself how it is to be played gets no second opinion.
+        is_directed = fields.system_prompt.strip() and not _ORIGINAL.search(fields.system_prompt)
+        reminder = Note("instruction", macros.expand(self._cast.wording.reminder))
+        self.reminder = [] if is_directed else [reminder]
 
         self.sink_parts = {name: text for name, text in self._sink_parts(macros, memory) if text}
         self.sink = "\n\n".join(self.sink_parts.values())
@@ -110,6 +117,7 @@ class Persona:
         yield "constant lore, after", lore(before=False)
         yield "examples", headed(wording.examples, expanded(fields.mes_example))
         yield "user", headed(wording.user, self._cast.user_description.strip())
+        yield "pronouns", headed(wording.pronouns, self._pronouns)
         facts = (f"- {fact.strip()}" for fact in memory if fact.strip())
         yield "memory", headed(wording.memory, "\n".join(facts))
 

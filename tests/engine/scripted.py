@@ -29,7 +29,8 @@ class TokenCache:
     def reset(self):
         self.length = 0
 
-    def keep(self, ranges, source=None):
+    def keep(self, ranges, source=None, gap=0):
+        assert not gap
         tokens = (source or self).tokens
         self.store = [tokens[index] for kept in ranges for index in kept]
         self.length = len(self.store)

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from streaming.engine.text import TextStream
 
 
-def shown(pieces, **options):
+def shown(pieces, cut=False, **options):
     stream, text = TextStream(**options), ""
     for number, piece in enumerate(pieces, 1):
-        text += stream.feed(piece, last=number == len(pieces))
+        text += stream.feed(piece, last=number == len(pieces), cut=cut)
         if stream.stopped:
             break
     return text
@@ -55,3 +55,24 @@ def test_text_is_held_only_while_it_is_in_doubt():
     stream = TextStream(user="Ann")
     fed = [stream.feed(piece) for piece in (b"Hi", b".\n", b"Ann", b"ual", b"\xe7\x81", b"\xaf")]
     assert fed == ["Hi", ".", "", "\nAnnual", "", "灯"]
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted"),
+    [
+        ('"Come in." *She nods.* Then she', '"Come in." *She nods.*'),
+        ("進來吧。外面很", "進來吧。"),
+        ("Yes. Ask Mr. Vale for 3", "Yes."),
+        ("No sentence ends here", "No sentence ends here"),
+    ],
+)
+def test_a_text_that_is_cut_off_ends_on_a_whole_sentence(written, wanted):
+    pieces = [bytes([byte]) for byte in written.encode()]
+    assert shown(pieces, cut=True, whole_after=0) == wanted
+    assert shown(pieces, whole_after=0) == written
+
+
+def test_sentences_are_held_only_near_the_limit():
+    stream = TextStream(whole_after=3)
+    fed = [stream.feed(word) for word in (b"Hi.", b" Come", b" right", b" in.", b" Sit", b" down.")]
+    assert fed == ["Hi.", " Come", " right", " in.", "", " Sit down."]

@@ -22,7 +22,9 @@ TOLERANCE = {torch.float32: 1e-4, torch.float16: 2e-2}
 lines = st.lists(st.sampled_from(["the door", "I walk", "燈塔", "3 coins"]), min_size=1, max_size=6)
 moves = st.lists(
     st.tuples(
-        st.sampled_from(["say", "say", "note", "narrate", "retry", "edit", "undo", "continue"]),
+        st.sampled_from(
+            ["say", "sum", "sum", "note", "narrate", "retry", "edit", "undo", "continue"]
+        ),
         lines.map(" ".join),
         st.integers(0, 99),
     ),
@@ -54,7 +56,7 @@ def worst_error(service, read_afresh, script):
 
     # It must evict, so it is this script's own: the pool may hold another's, already evicted from.
     ending = [("say", "I walk " * 8 + str(crc32(repr(script).encode()) % 1000), 0)] * 3
-    messages, evicted = history(8), 0
+    messages, evicted, summary = history(8), 0, None
     with patch.object(CacheSlot, "read", checked):
         for move, text, number in [("say", "the door", 0), *script, *ending]:
             inputs = {}
@@ -72,6 +74,8 @@ def worst_error(service, read_afresh, script):
             else:
                 messages = [*messages, user(text)]
                 inputs["context"] = text * 3 if move == "note" else None
+                summary = {"text": text[: number % 12], "through": 1} if move == "sum" else summary
+            inputs["summary"] = summary
             reply = ask(service, messages, {"seed": number, "max_new_tokens": 18}, **inputs)
             evicted += reply["usage"]["evicted_tokens"]
             said = messages.pop()["content"][:40] if move == "continue" else ""

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, Protocol
 
 import torch
@@ -25,11 +26,20 @@ class Cache(Protocol):
     def reset(self) -> None:
         """Hold nothing, not even what a failed pass may have left past the end."""
 
-    def keep(self, ranges: Sequence[range], source: Any = None) -> None:
+    def keep(self, ranges: Sequence[range], source: Any = None, gap: int = 0) -> None:
         """Hold just `ranges` (ascending) of this cache, with the gaps closed.
 
-        With a `source`, another cache of the same runner, they are copied from that.
+        With a `source`, another cache of the same runner, they are copied from that. `gap` places
+        are left after the first range. The caller fills them by a read with `length` set back.
         """
+
+
+def moves(ranges: Sequence[range], gap: int) -> list[tuple[range, int]]:
+    """Where each range goes for `Cache.keep`, in an order that overwrites none before it moves."""
+    starts = [0, *(end + gap for end in accumulate(map(len, ranges)))]
+    places = list(zip(ranges, starts, strict=False))
+    later = [(kept, to) for kept, to in places if to > kept.start]
+    return [(kept, to) for kept, to in places if to <= kept.start] + later[::-1]
 
 
 @dataclass(frozen=True)

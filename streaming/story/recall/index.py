@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streaming.memo import Memo
-from streaming.story.recall.text import passages, terms
+from streaming.story.recall.text import passages, tells_of_self, terms
 from streaming.transcript import BLOCK, Message, Role, Transcript
 
 Scores = NDArray[np.float64]
@@ -32,6 +32,7 @@ _PASSAGE = np.dtype(
         ("terms", "i4"),
         ("role", "i1"),
         ("asks", "?"),  # it ends with a question
+        ("tells", "?"),  # the speaker states something of themselves
     ]
 )
 
@@ -60,7 +61,8 @@ class Index:
                 found = terms(text)
                 postings += [_key(term) | len(rows) for term in found]
                 asks = text.rstrip().endswith(("?", "？"))
-                rows.append((number, begin, end, crc32(text.encode()), len(found), role, asks))
+                place = number, begin, end, crc32(text.encode())
+                rows.append((*place, len(found), role, asks, tells_of_self(text)))
         return cls(stop, np.array(rows, _PASSAGE), np.sort(np.array(postings, np.uint64)))
 
     @classmethod
@@ -76,6 +78,10 @@ class Index:
     @property
     def nbytes(self) -> int:
         return self.passages.nbytes + self.postings.nbytes
+
+    def text(self, transcript: Transcript, passage: int) -> str:
+        message, begin, end = map(int, self.passages[passage].item()[:3])
+        return transcript.messages[message]["content"][begin:end]
 
     def find(self, term: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The passages that hold a term, and how many times each does."""

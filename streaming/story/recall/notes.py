@@ -1,12 +1,19 @@
 """Turn the passages that a message needs into notes, within a budget of tokens."""
 
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+from operator import attrgetter
+
 from streaming.memo import Memo
 from streaming.story.notes import Note, TokenCounter
 from streaming.story.recall.index import IndexCache
 from streaming.story.recall.query import Need, Query
-from streaming.story.recall.search import Embed, Hit, search
-from streaming.story.recall.wording import quote, reminder
-from streaming.transcript import Transcript
+from streaming.story.recall.search import Hit, Search
+from streaming.story.recall.vectors import Embed, VectorCache
+from streaming.story.recall.wording import RECALL_WORDING, RecallWording
+from streaming.transcript import Transcript, day_of
 
 # The most that a message gets when it does not ask about the past.
 UNASKED_NOTES, UNASKED_TOKENS = 2, 96
@@ -19,6 +26,7 @@ class Recall:
         self._count_tokens = count_tokens
         self._embed = embed
         self._indexes = IndexCache()
+        self._vectors = VectorCache(embed) if embed else None
         # A retry, and every slice of a reply, asks the same again.
         self._found: Memo[tuple[object, ...], list[Hit]] = Memo(256)
 
@@ -33,42 +41,82 @@ class Recall:
         language: str,
     ) -> list[Note]:
         """Notes from the messages before `start` for the user's latest one, in prompt order."""
-        said = (m["content"] for m in reversed(transcript.messages[start:]) if m["role"] == "user")
-        message, previous = next(said, ""), next(said, "")
-        query = Query.parse(message, previous, {"user": user_name, "assistant": character_name})
-        if not (start and budget and (query.words or query.grams)):
+        recent = transcript.messages[start:][::-1]
+        said = (message["content"] for message in recent if message["role"] == "user")
+        today = next(filter(None, map(day_of, recent)), None)
+        names = {"user": user_name, "assistant": character_name}
+        query = Query.parse(next(said, ""), next(said, ""), names, today)
+        if not (start and budget and query.has_subject):
             return []
-        key = (transcript.digest(len(transcript)), start, user_name, character_name)
-        hits = self._found.get_or_build(
-            key,
-            lambda: search(self._indexes.index(transcript, start), transcript, query, self._embed),
-        )
+        # The chained hash does not cover dates.
+        dates = query.days and (query.days, hash(tuple(m.get("date") for m in transcript.messages)))
+        key = (transcript.digest(len(transcript)), start, user_name, character_name, today, dates)
+        hits = self._found.get_or_build(key, lambda: self._search(transcript, start, query))
+
+        wording, closing = RECALL_WORDING[language], []
         if query.need is not Need.SEEK:
             hits, budget = hits[:UNASKED_NOTES], min(budget, UNASKED_TOKENS)
-        if not hits:
-            return []
-        reminds = query.about_self and hits[0].role == "user"
-        return self._pack(hits, reminder(hits[0].gist) if reminds else "", budget, language)
+        elif hits:
+            closing.append(wording.advice.format(user=user_name))
+        if query.about_self:
+            closing.append(wording.unknown.format(user=user_name))
+        quoting = _Quoting(transcript, today, wording, user_name)
+        return self._pack(hits, quoting, " ".join(closing), budget)
 
-    def _pack(self, hits: list[Hit], closing: str, budget: int, language: str) -> list[Note]:
-        """Fill the budget from the best hit down."""
-        left = budget
+    def _search(self, transcript: Transcript, start: int, query: Query) -> list[Hit]:
+        index = self._indexes.index(transcript, start)
+        # Only a question about the past is worth embedding the chat for.
+        vectors = self._vectors if query.need is Need.SEEK else None
+        embedded = vectors.vectors(transcript, index) if vectors else []
+        return Search(index, transcript, query, self._embed, embedded).hits()
 
-        def admit(*versions: str) -> Note:
-            nonlocal left
-            for text in versions:
-                size = self._count_tokens(text + "\n\n")
-                if size <= left:
-                    left -= size
-                    return Note("recall", text)
-            reason = f"it needs {size} tokens, and {left} of this turn's {budget} were left"
-            return Note("recall", text, reason)
+    def _pack(
+        self,
+        hits: Sequence[Hit],
+        quoting: Callable[[list[Hit]], Iterator[str]],
+        closing: str,
+        budget: int,
+    ) -> list[Note]:
+        """Fill the budget from the best hit down. `closing` comes second only to the best."""
+        size = cache(lambda text: self._count_tokens(text + "\n\n"))
+        taken: list[Hit] = []
+        dropped, last = list[Note](), list[str]()
 
-        best, *others = hits
-        whole, gist = (quote(text, best.role, language) for text in (best.text, best.gist))
-        notes = {best.passage: admit(whole, gist)}
-        last = [admit(closing)] if closing else []
-        notes |= {hit.passage: admit(quote(hit.text, hit.role, language)) for hit in others}
-        # Oldest first, except that the best and any answer to it go nearest the new message.
-        order = sorted(notes, key=lambda passage: (0 <= passage - best.passage <= 1, passage))
-        return [notes[passage] for passage in order] + last
+        def left(*more: Hit) -> int:
+            return budget - sum(map(size, [*quoting([*taken, *more]), *last]))
+
+        def admit(*versions: Hit) -> None:
+            if fitting := [hit for hit in versions if left(hit) >= 0]:
+                taken.append(fitting[0])
+                return
+            needs = left() - left(versions[-1])
+            reason = f"it needs {needs} tokens, and {left()} of this turn's {budget} were left"
+            dropped.extend(Note("recall", text, reason) for text in quoting([versions[-1]]))
+
+        for hit in hits[:1]:
+            admit(hit, replace(hit, text=hit.gist))
+        if closing and size(closing) <= left() and (taken or not hits):
+            last.append(closing)
+        for hit in hits[1:]:
+            admit(hit)
+        return dropped + [Note("recall", text) for text in (*quoting(taken), *last)]
+
+
+@dataclass(frozen=True)
+class _Quoting:
+    transcript: Transcript
+    today: date | None
+    wording: RecallWording
+    user_name: str
+
+    def __call__(self, hits: list[Hit]) -> Iterator[str]:
+        """The hits in the order in which they were said, each saying when."""
+        wording, before = self.wording, None
+        for number, hit in enumerate(sorted(hits, key=attrgetter("passage"))):
+            day = day_of(self.transcript.messages[hit.message])
+            if day is None or self.today is None:
+                when = wording.later if number else wording.first
+            else:
+                when = wording.same_day if day == before else wording.when(day, self.today)
+            yield wording.quote(hit.role, when, self.user_name, hit.text)
+            before = day

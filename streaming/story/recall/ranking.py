@@ -1,7 +1,8 @@
-"""Score every passage by its own words, by the talk around it and by who spoke.
+"""Score every passage by its words and meaning, by the talk around it and by who spoke.
 
 The weights are log-odds that a passage is the one wanted. They were fitted by conditional logit on
-the tuning conversations of `benchmarks.recall.locomo`, then rounded.
+the tuning conversations of `benchmarks.recall.locomo`, then rounded. `TELLS` was set on those of
+`benchmarks.play.memory`.
 """
 
 import numpy as np
@@ -10,14 +11,16 @@ from streaming.story.recall.index import K1, ROLES, Index, Scores
 
 Subject = dict[str, float]  # a term of the query and then its relatives, with their weights
 
-OWN_WORDS = 3.5
-ANSWER = 2.5  # the passage before it is a question with those words
-TWO_BEFORE = 1.0  # the same speaker going on
-ONE_AFTER = 0.8
-SAME_SCENE = 3.5  # the query's other words come up nearby
+# For a match in the passage itself, in a question just before it, in the same speaker's passage
+# before that, and in the passage after it.
+WORDS_ALONE = 3.5, 2.5, 1.0, 0.8
+WORDS, MEANING = (1.9, 0.8, 0.1, 0.0), (6.2, 3.4, 0.8, 1.4)
+ORDINARY_COSINE = 0.2
+SAME_SCENE = 3.4  # the query's other words come up nearby
 SPEAKER = 2.5
-QUESTION = -0.5  # a question tells less than a statement
-LENGTH = -0.5  # for each unit of log length, since a long passage crowds out others
+TELLS = 2.0  # and speaks of themselves
+QUESTION = -0.7  # a question tells less than a statement
+LENGTH = -0.3  # for each unit of log length, since a long passage crowds out others
 
 SCENE = 6  # passages on either side
 
@@ -35,24 +38,38 @@ def match(index: Index, subject: Subject) -> Scores:
     return scores
 
 
-def rank(index: Index, matches: Scores, about: str | None) -> Scores:
-    """Log-odds [passages] from matches [subjects, passages]; minus infinity far from any match."""
+def rank(index: Index, matches: Scores, cosines: Scores | None, about: str | None) -> Scores:
+    """Log-odds [passages] from matches [subjects, passages], and cosines [passages] if known.
+
+    Without cosines, a passage that is far from any match has minus infinity.
+    """
     rows = index.passages
-    own = matches.sum(0)
-    own /= own.max()
-    words = OWN_WORDS * own
-    words[1:] += ANSWER * (own * rows["asks"])[:-1]
-    words[2:] += TWO_BEFORE * own[:-2]
-    words[:-1] += ONE_AFTER * own[1:]
+    words = _with_neighbours(
+        index, _scaled(matches.sum(0)), WORDS_ALONE if cosines is None else WORDS
+    )
 
     nearby = matches.copy()
     for distance in range(1, SCENE + 1):
         np.maximum(nearby[:, distance:], matches[:, :-distance], out=nearby[:, distance:])
         np.maximum(nearby[:, :-distance], matches[:, distance:], out=nearby[:, :-distance])
-    scene = nearby.sum(0)
 
-    scores = words + SAME_SCENE * scene / scene.max() + QUESTION * rows["asks"]
+    scores = words + SAME_SCENE * _scaled(nearby.sum(0)) + QUESTION * rows["asks"]
     scores += LENGTH * np.log(rows["end"] - rows["begin"] + 30)  # 30 for a note's own wording
     if about:
-        scores += SPEAKER * (rows["role"] == ROLES.index(about))
-    return np.where(words > 0, scores, -np.inf)
+        scores += (SPEAKER + TELLS * rows["tells"]) * (rows["role"] == ROLES.index(about))
+    if cosines is None:
+        return np.where(words > 0, scores, -np.inf)
+    return np.asarray(scores + _with_neighbours(index, cosines - ORDINARY_COSINE, MEANING))
+
+
+def _with_neighbours(index: Index, own: Scores, weights: tuple[float, ...]) -> Scores:
+    itself, answer, two_before, one_after = weights
+    scores = itself * own
+    scores[1:] += answer * (own.clip(0) * index.passages["asks"])[:-1]
+    scores[2:] += two_before * own[:-2]
+    scores[:-1] += one_after * own[1:]
+    return scores
+
+
+def _scaled(strengths: Scores) -> Scores:
+    return np.asarray(strengths / (strengths.max() or 1))

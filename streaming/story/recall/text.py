@@ -40,6 +40,11 @@ _SENTENCE_END = (
 _SENTENCE = regex.compile(
     r"(?=\S)(?:.{1,300}?(?:" + _SENTENCE_END + r")|.{1,200}(?=\s)|.{1,100})", regex.MULTILINE
 )
+# A first person with no question mark to end its sentence, and not merely "I think that".
+_OF_SELF = regex.compile(
+    r"(?:\b(?:I(?! (?:think|wonder|suppose|guess|bet)\b)|my|we|our)\b|我)[^.!?。！？]*+(?![?？])",
+    regex.IGNORECASE,
+)
 _STEMMER = Stemmer.Stemmer("english", 0)  # no cache of words: it would outlive their chat
 
 
@@ -60,6 +65,10 @@ def passages(text: str) -> Iterator[Bounds]:
             first, size = begin, 0
         last, size = end, size + added + 1
     yield first, last
+
+
+def tells_of_self(text: str) -> bool:
+    return _OF_SELF.search(text) is not None
 
 
 def words(text: str) -> list[str]:

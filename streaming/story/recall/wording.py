@@ -1,39 +1,66 @@
-"""The words around a recalled passage, which decide whose fact a small model takes it for."""
+"""The words around recalled passages, which decide whose facts a small model takes them for."""
 
-import regex
+from datetime import date
+from typing import NamedTuple
 
-# A note sits in the user's turn, so "you" is the character. "The user" did better than a name.
-_FRAMES = {
-    "en": {"user": 'The user said: "{}"', "assistant": 'You said: "{}"', "other": 'Earlier: "{}"'},
-    "zh": {"user": "使用者說過：「{}」", "assistant": "你說過：「{}」", "other": "先前：「{}」"},
+from streaming.story.recall.days import MONTHS
+
+
+class RecallWording(NamedTuple):
+    """Notes sit in the user's turn, so "you" is the character."""
+
+    quotes: dict[str, str]  # By role, with `when`, the `user`'s name and the `text`.
+    first: str  # For a message with no date.
+    later: str
+    same_day: str
+    near_days: tuple[str, str]  # Today and yesterday.
+    far_day: str
+    units: tuple[str, str, str, str]
+    advice: str
+    unknown: str
+
+    def quote(self, role: str, when: str, user: str, text: str) -> str:
+        return self.quotes.get(role, self.quotes["other"]).format(when=when, user=user, text=text)
+
+    def when(self, day: date, today: date) -> str:
+        ago = max(0, (today - day).days)
+        if ago < len(self.near_days):
+            return self.near_days[ago]
+        sizes = zip((1, 7, 30, 365), self.units, strict=True)
+        count, unit = [(round(ago / size), unit) for size, unit in sizes if ago >= 2 * size][-1]
+        month = MONTHS[day.month - 1]
+        return self.far_day.format(day=day, month=month, count=count, unit=unit)
+
+
+RECALL_WORDING = {
+    "en": RecallWording(
+        quotes={
+            "user": '{when} {user} said: "{text}"',
+            "assistant": '{when} you said: "{text}"',
+            "other": '{when}: "{text}"',
+        },
+        first="Earlier",
+        later="Later",
+        same_day="Then",
+        near_days=("Today", "Yesterday"),
+        far_day="On {day.day} {month}, {count} {unit} ago,",
+        units=("days", "weeks", "months", "years"),
+        advice="[Answer {user} from these memories. If something changed, the latest is true now.]",
+        unknown="[If {user} has never told you this about their life, say that you don't know.]",
+    ),
+    "zh": RecallWording(
+        quotes={
+            "user": "{when}{user}說過：「{text}」",
+            "assistant": "{when}你說過：「{text}」",
+            "other": "{when}：「{text}」",
+        },
+        first="先前",
+        later="後來",
+        same_day="接著",
+        near_days=("今天", "昨天"),
+        far_day="{count}{unit}前（{day.month}月{day.day}日）",
+        units=("天", "週", "個月", "年"),
+        advice="[請根據這些回憶回答{user}。事情有變的話，以最新的為準。]",
+        unknown="[如果{user}從沒說過自己的這件事，就說你不知道。]",
+    ),
 }
-_SECOND_PERSON = {
-    "i am": "you are",
-    "i'm": "you're",
-    "i’m": "you’re",
-    "i was": "you were",
-    "i": "you",
-    "me": "you",
-    "my": "your",
-    "myself": "yourself",
-    "we": "you",
-    "our": "your",
-}
-_FIRST_PERSON = regex.compile(r"\b\L<forms>\b", regex.IGNORECASE, forms=list(_SECOND_PERSON))
-_CANNOT_TURN = regex.compile(r"\b(?:you|yours?)\b|\?", regex.IGNORECASE)
-
-
-def quote(text: str, role: str, language: str) -> str:
-    frames = _FRAMES[language]
-    return frames.get(role, frames["other"]).format(text)
-
-
-def reminder(sentence: str) -> str:
-    """The user's English sentence as the character would say it back, or "" if it cannot be.
-
-    Small models copy what they read last. Given only "my cat", they say that the cat is theirs.
-    """
-    turned = _FIRST_PERSON.sub(lambda form: _SECOND_PERSON.get(form[0].lower(), form[0]), sentence)
-    if turned == sentence or _CANNOT_TURN.search(sentence):
-        return ""
-    return f'You can remind them: "{turned[0].upper()}{turned[1:]}"'

@@ -36,7 +36,7 @@ class Chats:
         self.held = [[] for _ in CAPACITIES]
 
     def cut(self, chat):
-        """Cut back, splice spans out, or copy spans of another cache."""
+        """Cut back, splice spans out or in, or copy spans of another cache."""
         dice, cache = self.dice, self.caches[chat]
         if dice.random() < 0.25:
             del self.held[chat][dice.randint(0, cache.length) :]
@@ -46,8 +46,15 @@ class Chats:
         tokens = self.held[source][: cache.capacity]
         edges = sorted(dice.choices(range(len(tokens) + 1), k=4))
         ranges = [range(edges[0]), range(edges[1], edges[2]), range(edges[3], len(tokens))]
-        cache.keep(ranges, self.caches[source])
-        self.held[chat] = [tokens[index] for kept in ranges for index in kept]
+        held = [tokens[index] for kept in ranges for index in kept]
+        gap = min(dice.choice([0, 3, 70]), cache.capacity - len(held))
+        cache.keep(ranges, self.caches[source], gap)
+        held[edges[0] : edges[0]] = inserted = some_tokens(gap, dice.random())
+        if gap:
+            cache.truncate(edges[0])
+            self.runner.forward_one(cache, inserted)
+            cache.length = len(held)
+        self.held[chat] = held
 
     def read(self):
         """One batch of decodes, reads and trees. Give each row's logits and the text before it."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import ceil
 
+from streaming.engine.runners.base import moves
 from streaming.engine.runners.native.packing import aligned_zeros
 
 
@@ -21,19 +22,20 @@ class NativeCache:
     def reset(self) -> None:
         self.length = 0
 
-    def keep(self, ranges: Sequence[range], source: "NativeCache | None" = None) -> None:
+    def keep(
+        self, ranges: Sequence[range], source: "NativeCache | None" = None, gap: int = 0
+    ) -> None:
         source = self if source is None else source
         ends = [0, *(end for kept in ranges if kept for end in (kept.start, kept.stop))]
         if source.move != self.move or ends != sorted(ends) or ends[-1] > source.capacity:
             raise ValueError("ranges must ascend, within a cache of the same runner")
-        if sum(map(len, ranges)) > self.capacity:
+        length = sum(map(len, ranges)) + gap
+        if gap < 0 or length > self.capacity:
             raise ValueError("the ranges do not fit in the cache")
-        position = 0
-        for kept in ranges:
+        for kept, position in moves(ranges, gap):
             if source is not self or kept.start != position:
                 self.move(source, kept, self, position)
-            position += len(kept)
-        self.length = position
+        self.length = length
 
 
 # Copies some slots of the first cache to a position in the second, and rotates their keys.

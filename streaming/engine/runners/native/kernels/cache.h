@@ -56,7 +56,7 @@ static void turn_channels(Half *x, Half *y, int count, float cos, float sin) {
     memcpy(y, second, count * sizeof *y);
 }
 
-// Slots that go to another cache, or earlier in their own.
+// Slots that go to another cache, or elsewhere in their own.
 typedef struct {
     char *source, *target;
     int from, to, count;
@@ -65,11 +65,15 @@ typedef struct {
 
 static void move_head(const Geometry *g, const Move *move, int head, bool rotates) {
     int dim = g->head_dim, pairs = rotates && move->from != move->to ? g->rotary_dim / 2 : 0;
-    for (int done = 0, count; done < move->count; done += count) {
-        int from = (move->from + done) % SPAN, to = (move->to + done) % SPAN;
-        Page old = page_at(g, move->source, head, move->from + done);
-        Page new = page_at(g, move->target, head, move->to + done);
-        count = smaller(move->count - done, SPAN - larger(from, to));
+    bool backwards = move->to > move->from; // Or slots would be overwritten before they moved.
+    for (int left = move->count, count; left > 0; left -= count) {
+        int next = backwards ? left - 1 : move->count - left;
+        int a = (move->from + next) % SPAN, b = (move->to + next) % SPAN;
+        count = smaller(left, backwards ? smaller(a, b) + 1 : SPAN - larger(a, b));
+        int first = backwards ? left - count : next;
+        int from = (move->from + first) % SPAN, to = (move->to + first) % SPAN;
+        Page old = page_at(g, move->source, head, move->from + first);
+        Page new = page_at(g, move->target, head, move->to + first);
         memmove(new.scales + to, old.scales + from, count * sizeof(float));
         memmove(new.values + to * dim, old.values + from * dim, count * dim);
         for (int i = 0; i < dim; i++)

@@ -1,0 +1,1 @@
+"""Whole chats, judged by what the character says."""
