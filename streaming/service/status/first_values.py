@@ -48,7 +48,7 @@ def first_values(
 def _question(engine: Engine, character: Character, field: Field[Any]) -> _Question:
     encode, language = engine.vocabulary.encode, character.persona.language
     shares_label = sum(other.label == field.label for other in character.panel.fields) > 1
-    hints = ", ".join(filter(None, [shares_label and field.name, field.description]))
+    hints = ", ".join(filter(None, [field.name if shares_label else "", field.description]))
     heading = f"{field.label} ({hints}):" if hints else f"{field.label}:"
     options = [encode(f" {field.show(option, language)}") for option in field.choices]
     return _Question(field, encode(engine.format.character_lead + heading), options)
