@@ -2,8 +2,7 @@
 
 python -m benchmarks.play.role [--split tuning] [--ways reminder bare] [--show]
 
-Each line follows the greeting. `bare` has no reminder: it is the prompt that SillyTavern's chat
-mode also builds, a system message with the card and then the chat.
+Each line follows the greeting. `bare` has no reminder, only the card and then the chat.
 """
 
 import re

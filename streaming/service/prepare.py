@@ -112,6 +112,8 @@ class PromptBuilder:
             room = min(room, spare - self._size(reminder))
             lore, room = self._admit(persona.lore(asked, status) if in_character else [], room)
             recalled, _ = self._admit(self._recalled(asked, view.start, room, persona), room)
+            if any(note.kind == "instruction" for note in recalled):
+                reminder = []  # Reminded of its voice, the model plays with a question.
             # With the status before them, small models took recalled facts for their own.
             notes = [*lore, *reminder, *recalled, *notes]
         plan = self.planner.plan(view, ending, [note for note in notes if note.used])

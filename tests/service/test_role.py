@@ -33,6 +33,18 @@ def test_the_reminder_gives_way_in_a_small_window(serve):
     assert "instruction" not in seen(serve(window=256), character=card_with(system_prompt=""))
 
 
+@pytest.mark.parametrize(
+    ("question", "reminds"),
+    [("Where is my kayak?", False), ("Will you write a poem on my kayak?", True)],
+)
+def test_recalls_advice_takes_the_place_of_the_reminder(service, question, reminds):
+    past = [user("My kayak is in the barn."), *history(600), user(question)]
+    notes = ask(service, past, character=card_with(system_prompt=""))["notes"]
+    assert any("barn" in note["text"] for note in notes)
+    (instruction,) = (note["text"] for note in notes if note["kind"] == "instruction")
+    assert ("Stay in the story" in instruction) == reminds
+
+
 def test_pronouns_join_the_sink(service):
     sink = seen(service, user={"name": "Ann", "pronouns": "she/\nher"})["sink"]
     assert "Ann's pronouns: she/ her" in sink

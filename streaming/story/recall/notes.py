@@ -17,6 +17,7 @@ from streaming.transcript import Transcript, day_of
 
 # The most that a message gets when it does not ask about the past.
 UNASKED_NOTES, UNASKED_TOKENS = 2, 96
+OWN_LIFE_NOTES = 6  # More are more often mixed up than needed.
 
 
 class Recall:
@@ -40,7 +41,10 @@ class Recall:
         character_name: str,
         language: str,
     ) -> list[Note]:
-        """Notes from the messages before `start` for the user's latest one, in prompt order."""
+        """Notes from the messages before `start` for the user's latest one, in prompt order.
+
+        Advice on how to answer from them is a note of the kind "instruction".
+        """
         recent = transcript.messages[start:][::-1]
         said = (message["content"] for message in recent if message["role"] == "user")
         today = next(filter(None, map(day_of, recent)), None)
@@ -53,15 +57,17 @@ class Recall:
         key = (transcript.digest(len(transcript)), start, user_name, character_name, today, dates)
         hits = self._found.get_or_build(key, lambda: self._search(transcript, start, query))
 
-        wording, closing = RECALL_WORDING[language], []
+        wording, frame = RECALL_WORDING[language], []
         if query.need is not Need.SEEK:
             hits, budget = hits[:UNASKED_NOTES], min(budget, UNASKED_TOKENS)
-        elif hits:
-            closing.append(wording.advice.format(user=user_name))
+        elif hits and not query.about_character:
+            advice = wording.advice.format(user=user_name)
+            frame = [Note("recall", wording.heading), Note("instruction", advice)]
+        elif query.about_self:
+            frame = [Note("recall", wording.unknown.format(user=user_name))]
         if query.about_self:
-            closing.append(wording.unknown.format(user=user_name))
-        quoting = _Quoting(transcript, today, wording, user_name)
-        return self._pack(hits, quoting, " ".join(closing), budget)
+            hits = hits[:OWN_LIFE_NOTES]
+        return self._pack(hits, _Quoting(transcript, today, wording, user_name), frame, budget)
 
     def _search(self, transcript: Transcript, start: int, query: Query) -> list[Hit]:
         index = self._indexes.index(transcript, start)
@@ -74,16 +80,17 @@ class Recall:
         self,
         hits: Sequence[Hit],
         quoting: Callable[[list[Hit]], Iterator[str]],
-        closing: str,
+        frame: list[Note],
         budget: int,
     ) -> list[Note]:
-        """Fill the budget from the best hit down. `closing` comes second only to the best."""
+        """Fill the budget from the best hit down. `frame` comes second only to the best."""
         size = cache(lambda text: self._count_tokens(text + "\n\n"))
         taken: list[Hit] = []
-        dropped, last = list[Note](), list[str]()
+        dropped, framing = list[Note](), list[Note]()
 
         def left(*more: Hit) -> int:
-            return budget - sum(map(size, [*quoting([*taken, *more]), *last]))
+            texts = [*quoting([*taken, *more]), *(note.text for note in framing)]
+            return budget - sum(map(size, texts))
 
         def admit(*versions: Hit) -> None:
             if fitting := [hit for hit in versions if left(hit) >= 0]:
@@ -95,11 +102,12 @@ class Recall:
 
         for hit in hits[:1]:
             admit(hit, replace(hit, text=hit.gist))
-        if closing and size(closing) <= left() and (taken or not hits):
-            last.append(closing)
+        if sum(size(note.text) for note in frame) <= left() and (taken or not hits):
+            framing += frame
         for hit in hits[1:]:
             admit(hit)
-        return dropped + [Note("recall", text) for text in (*quoting(taken), *last)]
+        quotes = [Note("recall", text) for text in quoting(taken)]
+        return [*dropped, *framing[:-1], *quotes, *framing[-1:]]
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,11 @@ _OPENING = regex.compile(
     r"|(?:[我你]們|[我你]们)\w{0,6}(?:[認认][識识]|相遇)|第一次[見见]面",
     regex.IGNORECASE,
 )
-_PRONOUNS = {"user": r"\b(?:i|my|mine)\b|我(?![們们])", "assistant": r"\b(?:you|yours?)\b|[你妳您]"}
+_PRONOUNS = {
+    "user": r"\b(?:i|my|mine|(?:what|who) \w+ me)\b|我(?![們们])",
+    "assistant": r"\b(?:you|yours?)\b|[你妳您]",
+}
+_WE = regex.compile(r"\b(?:we|our)\b", regex.IGNORECASE)
 # These pronouns say nothing about whose words are wanted: "do you remember my cat?"
 _FRAME = regex.compile(
     r"\byou (?:still )?(?:remember|recall|know|tell|remind|think)\b|\b(?:can|may|shall|should) I\b"
@@ -64,6 +68,7 @@ class Query:
     grams: dict[str, float]
     about: str | None  # the role whose words are wanted, when the message points to just one
     about_self: bool  # the user asks about their own past, in the first person
+    about_character: bool  # it says "you", so it may be a request and no question about the past
     need: Need
     days: Days | None
     about_opening: bool  # how the chat began
@@ -102,12 +107,14 @@ class Query:
         if need is Need.SEEK:
             subject, openings = _OPENING.subn("", subject)
             days, subject = find_days(subject, today) if today else (None, subject)
+        is_own = roles == {"user"} or not (roles or days or openings) and bool(_WE.search(subject))
         return cls(
             text=text,
             words={w: LIGHT if _LIGHT_WORDS.fullmatch(w) else 1.0 for w in words(subject)},
             grams=dict.fromkeys(grams(subject), GRAM),
             about=next(iter(roles)) if len(roles) == 1 else None,
-            about_self=need is Need.SEEK and roles == {"user"} and not named,
+            about_self=need is Need.SEEK and is_own and not named,
+            about_character="assistant" in roles and not (days or openings),
             need=need,
             days=days,
             about_opening=openings > 0,

@@ -1,13 +1,14 @@
 """Score every passage by its words and meaning, by the talk around it and by who spoke.
 
 The weights are log-odds that a passage is the one wanted. They were fitted by conditional logit on
-the tuning conversations of `benchmarks.recall.locomo`, then rounded. `TELLS` was set on those of
-`benchmarks.play.memory`.
+the tuning conversations of `benchmarks.recall.locomo`, then rounded. `TELLS` and `OWN_LIFE`
+were set on those of `benchmarks.play.memory`.
 """
 
 import numpy as np
 
 from streaming.story.recall.index import K1, ROLES, Index, Scores
+from streaming.story.recall.query import Query
 
 Subject = dict[str, float]  # a term of the query and then its relatives, with their weights
 
@@ -16,6 +17,7 @@ Subject = dict[str, float]  # a term of the query and then its relatives, with t
 WORDS_ALONE = 3.5, 2.5, 1.0, 0.8
 WORDS, MEANING = (1.9, 0.8, 0.1, 0.0), (6.2, 3.4, 0.8, 1.4)
 ORDINARY_COSINE = 0.2
+OWN_LIFE = 20.0  # more for meaning: "Do I keep birds?" shares the wrong words with the wrong lines
 SAME_SCENE = 3.4  # the query's other words come up nearby
 SPEAKER = 2.5
 TELLS = 2.0  # and speaks of themselves
@@ -38,7 +40,7 @@ def match(index: Index, subject: Subject) -> Scores:
     return scores
 
 
-def rank(index: Index, matches: Scores, cosines: Scores | None, about: str | None) -> Scores:
+def rank(index: Index, matches: Scores, cosines: Scores | None, query: Query) -> Scores:
     """Log-odds [passages] from matches [subjects, passages], and cosines [passages] if known.
 
     Without cosines, a passage that is far from any match has minus infinity.
@@ -55,10 +57,11 @@ def rank(index: Index, matches: Scores, cosines: Scores | None, about: str | Non
 
     scores = words + SAME_SCENE * _scaled(nearby.sum(0)) + QUESTION * rows["asks"]
     scores += LENGTH * np.log(rows["end"] - rows["begin"] + 30)  # 30 for a note's own wording
-    if about:
-        scores += (SPEAKER + TELLS * rows["tells"]) * (rows["role"] == ROLES.index(about))
+    if query.about:
+        scores += (SPEAKER + TELLS * rows["tells"]) * (rows["role"] == ROLES.index(query.about))
     if cosines is None:
         return np.where(words > 0, scores, -np.inf)
+    scores += OWN_LIFE * query.about_self * (cosines - ORDINARY_COSINE)
     return np.asarray(scores + _with_neighbours(index, cosines - ORDINARY_COSINE, MEANING))
 
 

@@ -81,11 +81,11 @@ class Search:
         index, query, matches = self._index, self._query, self._matches
         in_period = self._in_period()
         has_words = matches.sum(0).max() >= LEAST_STRENGTH[query.need] * index.idf(1)
-        scores = rank(index, matches, None, query.about) if has_words else _nothing(index)
+        scores = rank(index, matches, None, query) if has_words else _nothing(index)
         if (cosines := self._cosines(self._best(scores, SHORTLIST))) is not None:
             alone = COSINE_ALONE if query.about_self else 2 * COSINE_ALONE
             is_close = cosines.max() >= (LEAST_COSINE[query.need] if has_words else alone)
-            scores = rank(index, matches, cosines, query.about) if is_close else _nothing(index)
+            scores = rank(index, matches, cosines, query) if is_close else _nothing(index)
         if in_period.any():
             best = scores.max()
             scores = scores - best if np.isfinite(best) else scores

@@ -16,8 +16,9 @@ class RecallWording(NamedTuple):
     near_days: tuple[str, str]  # Today and yesterday.
     far_day: str
     units: tuple[str, str, str, str]
+    heading: str
     advice: str
-    unknown: str
+    unknown: str  # In place of the advice, when nothing was found.
 
     def quote(self, role: str, when: str, user: str, text: str) -> str:
         return self.quotes.get(role, self.quotes["other"]).format(when=when, user=user, text=text)
@@ -45,7 +46,11 @@ RECALL_WORDING = {
         near_days=("Today", "Yesterday"),
         far_day="On {day.day} {month}, {count} {unit} ago,",
         units=("days", "weeks", "months", "years"),
-        advice="[Answer {user} from these memories. If something changed, the latest is true now.]",
+        heading="[What was said in the past, oldest first:]",
+        advice=(
+            "[Answer {user}'s question directly, with the facts above that bear on it. If something "
+            "changed, the latest is true now. If {user} never told you, say that you don't know.]"
+        ),
         unknown="[If {user} has never told you this about their life, say that you don't know.]",
     ),
     "zh": RecallWording(
@@ -60,7 +65,8 @@ RECALL_WORDING = {
         near_days=("今天", "昨天"),
         far_day="{count}{unit}前（{day.month}月{day.day}日）",
         units=("天", "週", "個月", "年"),
-        advice="[請根據這些回憶回答{user}。事情有變的話，以最新的為準。]",
+        heading="[過去說過的話，由舊到新：]",
+        advice="[請用上面相關的事直接回答{user}。事情有變就以最新的為準，沒說過就說不知道。]",
         unknown="[如果{user}從沒說過自己的這件事，就說你不知道。]",
     ),
 }

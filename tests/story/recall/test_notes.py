@@ -287,3 +287,13 @@ def test_warm_equals_cold_and_stays_in_budget(steps):
         cold = Recall(count, FakeEmbedder("cat"))
         assert notes == recall_for(question, past, budget=budget, recall=cold)
         assert sum(count(note.text + "\n\n") for note in notes if note.used) <= budget
+
+
+@pytest.mark.parametrize("question", ["Where is my kayak?", "Where did we leave the kayak?"])
+def test_a_question_on_the_users_life_gets_a_few_passages_in_a_frame(question):
+    past = among_filler(*(("user", f"I left the kayak at pier {n}.") for n in range(20)))
+    heading, *quotes, advice = recall_for(question, past)
+    assert heading.text == RECALL_WORDING["en"].heading
+    assert advice.kind == "instruction"
+    assert len(quotes) == 6
+    assert all("kayak" in quote.text for quote in quotes)
