@@ -10,13 +10,15 @@ from streaming.context.template import END_THINK, THINK
 
 _THOUGHT_MARK = regex.compile(f"{THINK}|{END_THINK}")
 _WHOLE_SENTENCES = regex.compile(
-    r""".*(?:(?<!\b(?:Mr|Mrs|Ms|Dr|St))[.!?…](?=\W|$)|[。！？])[*”’"'」)]*""", regex.DOTALL
+    r""".*(?:(?<!\b(?:Mr|Mrs|Ms|Dr|St))[.!?…][*_”’"')\]]*(?=\s|$)"""
+    r"|[。！？][”’」』）】]*(?:\*(?=\s|$))?)",
+    regex.DOTALL,
 )
 
 
-def whole_sentences(text: str) -> str:
+def whole_sentences(text: str, *, may_grow: bool = False) -> str:
     """`text` to the end of its last whole sentence, or all of it if it has none."""
-    whole = _WHOLE_SENTENCES.match(text)
+    whole = _WHOLE_SENTENCES.match(text + "0" * may_grow)  # "3." may become "3.0".
     return whole.group() if whole else text
 
 
@@ -78,7 +80,7 @@ class TextStream:
         settled = self._visible[: self._settled_length(last)]
         is_finished = self.stopped or (last and not cut)
         if self._free_feeds < 0 and not is_finished:
-            whole = whole_sentences(settled)
+            whole = whole_sentences(settled, may_grow=not last)
             settled = settled if self.text[len(whole) :].strip() else whole
         if self._strips:
             settled = settled.rstrip()

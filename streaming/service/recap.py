@@ -20,7 +20,7 @@ class Recap:
     ) -> None:
         self._planner, self._transcript, self._persona = planner, view.transcript, persona
         self._wording = SUMMARY_WORDING[persona.language]
-        self._old = old or Summary(text="", through=0)
+        self._old = old if old and old.text.strip() else Summary(text="", through=0)
         self._backlog = range(self._old.through, view.start)
         self.room = max(0, budget.summary - len(planner.note_tokens(self._wording.shown)))
         self.tokens = self.room * 3 // 4  # The most that is written, so that a user can add to it.
@@ -57,7 +57,8 @@ class Recap:
 
     def _lines(self, room: int) -> list[str]:
         """The backlog as a script, or as much as fits in `room`, from all along it."""
-        runs, lines, longest = self._backlog[::_RUN], dict[int, str](), room // _RUN
+        runs, lines = self._backlog[::_RUN], dict[int, str]()
+        longest = room // _RUN if self._backlog_reaches(room * 7 // 8) else room
         for run in _spread(len(runs)):
             for index in self._backlog[run * _RUN :][:_RUN]:
                 line = self._planner.shorten(self._line(index), longest)

@@ -62,6 +62,10 @@ def test_text_is_held_only_while_it_is_in_doubt():
     [
         ('"Come in." *She nods.* Then she', '"Come in." *She nods.*'),
         ("進來吧。外面很", "進來吧。"),
+        ("Yes. It costs 3.50 and", "Yes."),
+        ("Yes. Well...maybe", "Yes."),
+        ("（她笑了。）然後", "（她笑了。）"),
+        ("好的。*她轉身", "好的。"),
         ("Yes. Ask Mr. Vale for 3", "Yes."),
         ("No sentence ends here", "No sentence ends here"),
     ],
@@ -75,4 +79,5 @@ def test_a_text_that_is_cut_off_ends_on_a_whole_sentence(written, wanted):
 def test_sentences_are_held_only_near_the_limit():
     stream = TextStream(whole_after=3)
     fed = [stream.feed(word) for word in (b"Hi.", b" Come", b" right", b" in.", b" Sit", b" down.")]
-    assert fed == ["Hi.", " Come", " right", " in.", "", " Sit down."]
+    assert fed == ["Hi.", " Come", " right", " in.", "", ""]
+    assert stream.feed(b" Now") == " Sit down."

@@ -37,11 +37,12 @@ def test_the_reminder_gives_way_in_a_small_window(serve):
     ("question", "reminds"),
     [("Where is my kayak?", False), ("Will you write a poem on my kayak?", True)],
 )
-def test_recalls_advice_takes_the_place_of_the_reminder(service, question, reminds):
+def test_recalls_advice_takes_the_place_of_the_reminder(serve, question, reminds):
     past = [user("My kayak is in the barn."), *history(600), user(question)]
-    notes = ask(service, past, character=card_with(system_prompt=""))["notes"]
-    assert any("barn" in note["text"] for note in notes)
-    (instruction,) = (note["text"] for note in notes if note["kind"] == "instruction")
+    service = serve(window=4096, recall_tokens=512)
+    spans = ask(service, past, character=card_with(system_prompt=""), actions=["inspect"])["spans"]
+    assert any("barn" in span["text"] for span in spans)
+    (instruction,) = (span["text"] for span in spans if span["kind"] == "instruction")
     assert ("Stay in the story" in instruction) == reminds
 
 

@@ -65,6 +65,11 @@ def test_the_prompt_has_the_old_summary_and_both_ends_of_any_backlog(service, tu
     assert plan.size + recap.tokens <= service.engine.window
 
 
+def test_a_blank_one_covers_nothing(service):
+    recap = prepared(service, history(50), summary=summary(" ", 21)).recap
+    assert "Who goes there?" in service.engine.vocabulary.text_of(recap.plan().tokens)
+
+
 def test_the_longest_that_is_written_fits_when_it_is_sent_back(service):
     with saying(service, "the door " * 400):
         made = ask(service, history(90), actions=["summarize"])["summary"]

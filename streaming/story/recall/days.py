@@ -21,11 +21,13 @@ _NAMED |= {"昨晚": 1, "earlier today": 0, "this morning": 0}
 
 _DAY, _MONTH = r"(?<day>\d{1,2})(?:st|nd|rd|th)?", r"(?<month>\L<months>)"
 _PHRASE = regex.compile(
-    r"(?<![a-z\d])(?:(?<named>\L<named>)"
-    r"|(?<count>\d{1,2}|\L<counts>) ?[個个]?(?<unit>\L<units>)(?:s? ago|前)"
+    r"(?<![a-z\d])(?:(?<![以之])(?<named>\L<named>)"
+    r"|(?<![十百二三四五六七八九-]|ty )(?<count>\d{1,2}|\L<counts>)"
+    r" ?[個个]?(?<unit>\L<units>)(?:s? ago|前)"
     r"|(?:last |上[個个]?)(?<last>week|month|週|周|星期|月)"
     r"|(?:on|last) (?<weekday>\L<weekdays>)"
-    rf"|{_DAY} (?:of )?{_MONTH}|{_MONTH} (?:the )?{_DAY}|in {_MONTH}(?! \d)"
+    rf"|(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} (?:the )?{_DAY}|in {_MONTH}(?! \d\d?(?!\d)))"
+    r"(?:,? (?<year>\d{4}))?"
     r"|(?<month>\d{1,2})月(?<day>\d{1,2})[日號号])(?![a-z\d])",
     regex.IGNORECASE,
     named=list(_NAMED),
@@ -71,7 +73,8 @@ def _days(parts: dict[str, str], today: date) -> Days:
         case {"month": name}:
             month = int(name) if name.isdigit() else MONTHS.index(name.title()) + 1
             day = int(parts.get("day", 1))
-            named_day = date(today.year - ((month, day) > (today.month, today.day)), month, day)
+            latest = today.year - ((month, day) > (today.month, today.day))
+            named_day = date(int(parts.get("year", latest)), month, day)
             return Days(named_day, named_day) if "day" in parts else _month(named_day)
     raise ValueError("a letter matched only by its case")
 

@@ -60,7 +60,7 @@ class Recall:
         wording, frame = RECALL_WORDING[language], []
         if query.need is not Need.SEEK:
             hits, budget = hits[:UNASKED_NOTES], min(budget, UNASKED_TOKENS)
-        elif hits and not query.about_character:
+        elif hits and query.wants_answer:
             advice = wording.advice.format(user=user_name)
             frame = [Note("recall", wording.heading), Note("instruction", advice)]
         elif query.about_self:

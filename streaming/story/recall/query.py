@@ -46,10 +46,17 @@ _PRONOUNS = {
     "user": r"\b(?:i|my|mine|(?:what|who) \w+ me)\b|我(?![們们])",
     "assistant": r"\b(?:you|yours?)\b|[你妳您]",
 }
-_WE = regex.compile(r"\b(?:we|our)\b", regex.IGNORECASE)
+# One sentence both asks and is about the user, unlike "I draw my sword. Who is there?"
+_ASKS_OWN = regex.compile(
+    r"(?:^|[.!?])(?=[^.!?]*\b(?:I|me|my|mine|we|our)\b)[^.!?]*\b(?:whats?|which|who|whose|where"
+    r"|when|why|how|remember|recall|remind|tell me|(?:do|does|did|am|is|are|was|were|have|has|had)"
+    r" (?:I|my|we|our))\b|我",
+    regex.IGNORECASE,
+)
 # These pronouns say nothing about whose words are wanted: "do you remember my cat?"
 _FRAME = regex.compile(
     r"\byou (?:still )?(?:remember|recall|know|tell|remind|think)\b|\b(?:can|may|shall|should) I\b"
+    r"|\bwhere (?:am I|are we)(?=\W*$)|\bdo (?:I|we) (?:see|hear|smell|notice)\b"
     r"|你[還还]?(?:[記记]得|知道)|告[訴诉]我",
     regex.IGNORECASE,
 )
@@ -68,7 +75,7 @@ class Query:
     grams: dict[str, float]
     about: str | None  # the role whose words are wanted, when the message points to just one
     about_self: bool  # the user asks about their own past, in the first person
-    about_character: bool  # it says "you", so it may be a request and no question about the past
+    wants_answer: bool  # from memory, unlike a request or a question about the scene
     need: Need
     days: Days | None
     about_opening: bool  # how the chat began
@@ -93,6 +100,7 @@ class Query:
         roles = named | {r for r in names if regex.search(_PRONOUNS[r], unframed, regex.IGNORECASE)}
         need = _need(subject, personal=bool(named) or "user" in roles)
 
+        asks_own = bool(_ASKS_OWN.search(unframed))
         vague = len(words(subject)) + len(grams(subject)) / 3 < 2 and POINTS_BACK.search(subject)
         if need is not Need.REMARK and not named and (vague or _SOMEONE.search(subject)):
             # "What's his trade?" goes on from the message before it.
@@ -102,19 +110,22 @@ class Query:
             ):
                 need, roles = Need.SEEK, roles or {before.about or "user"}
                 subject, text = f"{before.text} {subject}", f"{before.text} {text}"
+                asks_own = True
 
         days, openings = None, 0
         if need is Need.SEEK:
             subject, openings = _OPENING.subn("", subject)
             days, subject = find_days(subject, today) if today else (None, subject)
-        is_own = roles == {"user"} or not (roles or days or openings) and bool(_WE.search(subject))
+        seeks = need is Need.SEEK and "assistant" not in roles
+        about_self = seeks and asks_own and not named and bool(roles or not (days or openings))
+        looks_back = seeks and (_APPEAL.search(text) or _PAST.search(text))
         return cls(
             text=text,
             words={w: LIGHT if _LIGHT_WORDS.fullmatch(w) else 1.0 for w in words(subject)},
             grams=dict.fromkeys(grams(subject), GRAM),
             about=next(iter(roles)) if len(roles) == 1 else None,
-            about_self=need is Need.SEEK and is_own and not named,
-            about_character="assistant" in roles and not (days or openings),
+            about_self=about_self,
+            wants_answer=bool(about_self or looks_back or days or openings),
             need=need,
             days=days,
             about_opening=openings > 0,

@@ -48,8 +48,9 @@ RECALL_WORDING = {
         units=("days", "weeks", "months", "years"),
         heading="[What was said in the past, oldest first:]",
         advice=(
-            "[Answer {user}'s question directly, with the facts above that bear on it. If something "
-            "changed, the latest is true now. If {user} never told you, say that you don't know.]"
+            "[Answer {user}'s question directly, with the facts above that bear on it. If "
+            "something changed, the latest is true now. If {user} never told you, say that you "
+            "don't know.]"
         ),
         unknown="[If {user} has never told you this about their life, say that you don't know.]",
     ),

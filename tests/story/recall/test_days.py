@@ -23,6 +23,8 @@ THURSDAY = date(2026, 6, 11)
         ("2nd of March", "2026-03-02", "2026-03-02"),
         ("december 24", "2025-12-24", "2025-12-24"),
         ("in February", "2026-02-01", "2026-02-28"),
+        ("27 April 2024", "2024-04-27", "2024-04-27"),
+        ("in May 2024", "2024-05-01", "2024-05-31"),
         ("昨天", "2026-06-10", "2026-06-10"),
         ("三天前", "2026-06-08", "2026-06-08"),
         ("上個月", "2026-05-01", "2026-05-31"),
@@ -34,7 +36,19 @@ def test_days_count_from_today(words, first, last):
     assert (tuple(map(str, days)), rest) == ((first, last), "So, ?")
 
 
-@pytest.mark.parametrize("text", ["May I?", "on 31 June", "the cabin may leak", "13月2日"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "May I?",
+        "on 31 June",
+        "the cabin may leak",
+        "13月2日",
+        "十二天前",
+        "二十天前",
+        "twenty-one days ago",
+        "以前天天",
+    ],
+)
 def test_other_words_name_no_day(text):
     assert find_days(text, THURSDAY) == (None, text)
 

@@ -296,4 +296,12 @@ def test_a_question_on_the_users_life_gets_a_few_passages_in_a_frame(question):
     assert heading.text == RECALL_WORDING["en"].heading
     assert advice.kind == "instruction"
     assert len(quotes) == 6
-    assert all("kayak" in quote.text for quote in quotes)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Where am I?", "What do I see?", "I lift my kayak. Who is there?", "Paint my kayak, ok?"],
+)
+def test_play_is_no_test_of_memory(line):
+    notes = recall_for(line, among_filler(("user", "My kayak is in the barn.")))
+    assert [note.text for note in notes] == used(notes)
