@@ -73,6 +73,7 @@ def test_on_a_gpu_it_runs_in_fp16_through_evictions(tiny_folder, monkeypatch):
 def test_a_real_model_gets_its_own_template_and_answers_as_generate_does():
     service = Service.load(ROOT, model=REAL, fast="off", embedder="off", dtype="float32")
     card = {"name": "Mira", "description": "Mira, 40, keeps a lamp.", "first_mes": "Hello."}
+    card["system_prompt"] = "You are Mira."  # So that no reminder joins the last message.
     messages = [user("Hi!"), character("Come in."), user("What is the capital of France?")]
     prepared = service.prepare(parse_request({"inputs": {"messages": messages, "character": card}}))
     system = {"role": "system", "content": prepared.character.persona.sink}

@@ -130,7 +130,8 @@ class FakeHub(ThreadingHTTPServer):
     def lfs_batch(self, body, _):
         objects = json.loads(body)["objects"]
         for each in objects:
-            each["actions"] = {"upload": {"href": f"{self.url}/lfs/{each['oid']}"}}
+            if each["oid"] not in self.blobs:  # Git LFS gives no action for what it already has.
+                each["actions"] = {"upload": {"href": f"{self.url}/lfs/{each['oid']}"}}
         return {"transfer": "basic", "objects": objects}
 
     @route(r"PUT /lfs/(\w+)", (None,))

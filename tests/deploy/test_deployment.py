@@ -78,7 +78,7 @@ def test_a_run_with_nothing_new_restarts_nothing(hub, deploy, monkeypatch):
     hub.calls.clear()
     monkeypatch.delenv("LONGPLAY_SPACE_TOKEN")
     assert "cannot chat" not in deploy().output
-    assert set(hub.calls) <= READS | {"validate", "preupload", "turn"}
+    assert set(hub.calls) <= READS | {"validate", "preupload", "lfs_batch", "turn"}
     assert_deployed(hub)
 
 

@@ -164,7 +164,7 @@ def test_lore_that_overflows_the_reserve_is_dropped_with_a_reason(serve):
     card = card_with(character_book={"entries": entries})
     notes = ask(serve(reserve=60), [user("the lamp")], character=card)["notes"]
     assert [note["used"] for note in notes] == [False, True]
-    assert "reserve" in notes[0]["reason"]
+    assert notes[0]["reason"] == "it has 23 tokens and 7 were left for it"
 
 
 def test_an_evicted_turn_is_recalled_beside_the_new_message(serve):

@@ -45,8 +45,11 @@ def test_a_visitor_chats_on_while_it_is_written_and_then_corrects_it(visit, tell
     ann.say("Five.")
     wait_until(ann, lambda: len(teller.summarised) == 2)
     box.fill("Ann came.")
-    with ann.page.expect_event("requestfinished"):  # the summary, which must not replace this
-        teller.may_summarise.set()
+    ended = []  # The page stops reading at the last frame, so the call can end in either way.
+    ann.page.on("requestfinished", lambda request: ended.append(request))
+    ann.page.on("requestfailed", lambda request: ended.append(request))
+    teller.may_summarise.set()
+    wait_until(ann, lambda: any("summarize" in (request.post_data or "") for request in ended))
     expect(box).to_have_value("Ann came.")
     box.blur()
     expect(box).to_have_value("Ann came. Two. Three.")
