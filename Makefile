@@ -32,6 +32,7 @@ lint: .venv/.tests
 
 tracker: .venv/.tests
 	$(BIN)/python -m training
+	$(BIN)/python -m training --revise training/stories/shopping.jsonl
 
 format: .venv/.tests
 	$(BIN)/ruff check --fix-only .

@@ -1,12 +1,13 @@
 """Train the tracker on every story, and write its adapter."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import torch
-from peft import get_peft_model_state_dict
+from peft import PeftModel, get_peft_model_state_dict
 from safetensors.torch import save_file
 from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -15,26 +16,38 @@ from streaming.context.template import derive_format
 from streaming.context.vocabulary import Vocabulary
 from streaming.model_files import ADAPTER_WEIGHTS
 from training.batches import Branches, sequences
-from training.fit import fit, with_adapter
+from training.fit import LEARNING_RATE, REVISION_RATE, fit, with_adapter
 from training.story import read_stories
 
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 STORIES = Path(__file__).parent / "stories"
 ADAPTER = Path(__file__).parents[1] / "streaming" / "panel" / "adapter"
 SAVE_EVERY = 100  # Steps.
+OLD_FOR_EACH_NEW = 2  # Sequences, in a revision.
 
 
-def course(base: str, epochs: int) -> list[Branches]:
+def passes(base: str, files: Sequence[Path], count: int) -> list[Branches]:
+    """Every turn in the files `count` times, shuffled."""
     tokenizer = AutoTokenizer.from_pretrained(base)
     vocabulary = Vocabulary(tokenizer)
     opening = derive_format(tokenizer, vocabulary).opening
-    stories = [story for file in sorted(STORIES.glob("*.jsonl")) for story in read_stories(file)]
+    stories = [story for file in files for story in read_stories(file)]
     dice = Random(0)
     steps = []
-    for _ in range(epochs):
+    for _ in range(count):
         epoch = [s for story in stories for s in sequences(story, opening, vocabulary.encode, dice)]
         steps += dice.sample(epoch, len(epoch))
     return steps
+
+
+def course(base: str, epochs: int, revised: Sequence[Path]) -> list[Branches]:
+    """In a revision, a sample of all the stories keeps the rest from being forgotten."""
+    steps = passes(base, sorted(STORIES.glob("*.jsonl")), epochs)
+    if not revised:
+        return steps
+    new = passes(base, revised, 2 * epochs)
+    mixed = new + steps[-OLD_FOR_EACH_NEW * len(new) :]
+    return Random(0).sample(mixed, len(mixed))
 
 
 def save(adapted: Any, folder: Path) -> None:
@@ -50,6 +63,14 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=ADAPTER)
     parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument(
+        "--revise",
+        nargs="+",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="go on from the shipped adapter, with stress on these stories",
+    )
+    parser.add_argument(
         "--dtype",
         choices=["bfloat16", "float32"],
         default="bfloat16",
@@ -62,11 +83,15 @@ def main() -> None:
     model = AutoModelForCausalLM.from_pretrained(
         options.base, dtype=getattr(torch, options.dtype), attn_implementation="eager"
     )
-    adapted = with_adapter(model.cuda() if torch.cuda.is_available() else model)
+    model = model.cuda() if torch.cuda.is_available() else model
+    if options.revise:
+        adapted, rate = PeftModel.from_pretrained(model, ADAPTER, is_trainable=True), REVISION_RATE
+    else:
+        adapted, rate = with_adapter(model), LEARNING_RATE
     for layer in model.model.layers:
         layer.compile(dynamic=True)
-    steps = course(options.base, options.epochs)
-    with tqdm(fit(adapted, steps), total=len(steps), unit="step") as losses:
+    steps = course(options.base, options.epochs, options.revise)
+    with tqdm(fit(adapted, steps, rate), total=len(steps), unit="step") as losses:
         for step, loss in enumerate(losses, 1):
             losses.set_postfix(loss=f"{loss:.3f}", refresh=False)
             if step % SAVE_EVERY == 0 or step == len(steps):

@@ -12,6 +12,7 @@ from training.batches import Branches
 RANK = 8
 FIRST_LAYER = 8  # Those below are left alone, which spares them the backward pass.
 LEARNING_RATE = 1.5e-3
+REVISION_RATE = 4e-4  # For an adapter that is already trained.
 WARM_UP = 20  # Steps.
 
 
@@ -21,10 +22,10 @@ def with_adapter(model: Any) -> Any:
     return get_peft_model(model, LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules=targets))
 
 
-def fit(model: Any, sequences: Sequence[Branches]) -> Iterator[float]:
+def fit(model: Any, sequences: Sequence[Branches], rate: float) -> Iterator[float]:
     """Take a step on each sequence, and yield its loss."""
     learnt = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(learnt, LEARNING_RATE, betas=(0.9, 0.99), fused=True)
+    optimizer = torch.optim.AdamW(learnt, rate, betas=(0.9, 0.99), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / WARM_UP, 1 - step / len(sequences))
     )
