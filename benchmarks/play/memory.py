@@ -2,13 +2,15 @@
 
 python -m benchmarks.play.memory [--split tuning] [--ways recall window ceiling] [--show]
 
-`window` has no recall. `ceiling` has none either, and is handed the evidence as `context`.
+`window` has no recall. `ceiling` has none either, and is handed the evidence as `context`, with
+recall's advice in place of the reminder.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from itertools import cycle
 
@@ -16,6 +18,8 @@ from benchmarks.play.common import Json, card, cases, has, options, reply_to, sh
 from streaming.home import bundled_root
 from streaming.service.request import parse_request
 from streaming.service.service import Service
+from streaming.story.recall.wording import RECALL_WORDING
+from streaming.story.wording import WORDING
 
 WAYS = ("recall", "window", "ceiling")
 _DENIES = (
@@ -33,7 +37,7 @@ _DOES_NOT_KNOW = (
 class Case:
     question: Json
     inputs: Json
-    evidence: list[str]  # Whole messages.
+    evidence: list[Json]  # Messages.
 
     def is_right(self, reply: str) -> bool:
         if self.question["kind"] == "undone":
@@ -46,11 +50,24 @@ class Case:
         is_excused = self.is_right(reply) or has(_DOES_NOT_KNOW, reply)
         return bool(old and has(old, reply)) and not is_excused
 
+    def with_evidence(self) -> Json:
+        name, wording = self.inputs["user"]["name"], RECALL_WORDING["en"]
+        notes = [wording.unknown.format(user=name)]
+        if self.evidence:
+            today = date.fromisoformat(self.inputs["messages"][-1]["date"])
+            quotes = []
+            for message in self.evidence:
+                when = wording.when(date.fromisoformat(message["date"]), today)
+                quotes.append(wording.quote(message["role"], when, name, message["content"]))
+            notes = [wording.heading, *quotes, wording.advice.format(user=name)]
+        fields = self.inputs["character"]["data"] | {"system_prompt": WORDING["en"].system_prompt}
+        return self.inputs | {"context": "\n\n".join(notes), "character": card(fields)}
+
 
 def cases_of(chat: Json) -> Iterator[Case]:
-    def messages(texts: list[str], date: str) -> list[Json]:
+    def messages(texts: list[str], day: str) -> list[Json]:
         roles = cycle(("user", "assistant"))
-        return [{"role": next(roles), "content": text, "date": date} for text in texts]
+        return [{"role": next(roles), "content": text, "date": day} for text in texts]
 
     days = [*chat["days"], {"date": chat["today"], "turns": cases("filler")}]
     past = [{"role": "assistant", "content": chat["card"]["first_mes"], "date": days[0]["date"]}]
@@ -60,20 +77,18 @@ def cases_of(chat: Json) -> Iterator[Case]:
         inputs = {"character": card(chat["card"]), "user": chat["user"]}
         inputs["messages"] = past + messages(question["ask"], chat["today"])
         parts = "|".join(map(re.escape, question["evidence"]))
-        evidence = [m["content"] for m in past if parts and re.search(parts, m["content"])]
+        evidence = [m for m in past if parts and re.search(parts, m["content"])]
         yield Case(question, inputs, evidence)
 
 
 def answer(service: Service, way: str, tokens: int, case: Case) -> str:
-    name = case.inputs["user"]["name"]
-    handed = "\n".join(f'{name} once said: "{text}"' for text in case.evidence)
-    inputs = case.inputs | ({"context": handed} if way == "ceiling" else {})
+    inputs = case.with_evidence() if way == "ceiling" else case.inputs
     return reply_to(service, inputs, tokens, seed=len(case.question["ask"][-1]))
 
 
 def in_view(service: Service, case: Case) -> bool:
     notes = service.prepare(parse_request({"inputs": case.inputs})).used_notes
-    return all(any(text in note.text for note in notes) for text in case.evidence)
+    return all(any(m["content"] in note.text for note in notes) for m in case.evidence)
 
 
 def main() -> None:

@@ -27,6 +27,7 @@ class Conversation:
     character: str
     messages: list[Message]
     questions: list[tuple[str, list[int]]]  # each with the indices of its evidence
+    answers: list[str]
 
     @classmethod
     def read(cls, file: Path) -> "Conversation":
@@ -39,7 +40,8 @@ class Conversation:
             for turn in turns
         ]
         questions = [(q["question"], [places[e] for e in q["evidence"]]) for q in data["questions"]]
-        return cls(file.stem, user, character, messages, questions)
+        answers = [str(question["answer"]) for question in data["questions"]]
+        return cls(file.stem, user, character, messages, questions, answers)
 
 
 def cases(name: str) -> Any:
