@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from peft import PeftModel, get_peft_model_state_dict
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -50,9 +50,11 @@ def course(base: str, epochs: int, revised: Sequence[Path]) -> list[Branches]:
     return Random(0).sample(mixed, len(mixed))
 
 
-def save(adapted: Any, folder: Path) -> None:
-    halved = {name: w.half() for name, w in adapted.state_dict().items() if "lora_" in name}
+def save(adapted: Any, folder: Path, earlier: dict[str, torch.Tensor]) -> None:
+    """A revision overdoes its lesson, so it is averaged with the `earlier` weights."""
+    halved = {name: w.half().cpu() for name, w in adapted.state_dict().items() if "lora_" in name}
     weights = get_peft_model_state_dict(adapted, halved, save_embedding_layers=False)
+    weights |= {name: ((w.float() + weights[name]) / 2).half() for name, w in earlier.items()}
     adapted.active_peft_config.save_pretrained(folder)
     save_file(weights, folder / ADAPTER_WEIGHTS)
 
@@ -84,7 +86,10 @@ def main() -> None:
         options.base, dtype=getattr(torch, options.dtype), attn_implementation="eager"
     )
     model = model.cuda() if torch.cuda.is_available() else model
+    earlier = {}
     if options.revise:
+        # Copied, since the file may be written over.
+        earlier = {name: w.clone() for name, w in load_file(ADAPTER / ADAPTER_WEIGHTS).items()}
         adapted, rate = PeftModel.from_pretrained(model, ADAPTER, is_trainable=True), REVISION_RATE
     else:
         adapted, rate = with_adapter(model), LEARNING_RATE
@@ -95,7 +100,7 @@ def main() -> None:
         for step, loss in enumerate(losses, 1):
             losses.set_postfix(loss=f"{loss:.3f}", refresh=False)
             if step % SAVE_EVERY == 0 or step == len(steps):
-                save(adapted, options.out)
+                save(adapted, options.out, earlier)
 
 
 if __name__ == "__main__":
