@@ -3,7 +3,7 @@
 Their progress is all in the cursor, so a turn can pause after any token.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from streaming.context.spans import Plan
@@ -116,7 +116,11 @@ class Actions:
             continues=continues,
             whole_after=limit - SENTENCE_TOKENS if options.finish_sentence and is_free else None,
         )
-        generation = self._generation(plan, {"assistant"}, limit, stream, after=continues or "")
+        recalled = "\n".join(note.text for note in self.prepared.used_notes if note.penalised)
+        also = self._engine.vocabulary.encode(recalled)
+        generation = self._generation(
+            plan, {"assistant"}, limit, stream, after=continues or "", also=also
+        )
         generation.constraint = self._constraint
         return Writing(action, plan, generation)
 
@@ -160,10 +164,12 @@ class Actions:
         stream: TextStream,
         *,
         after: str = "",
+        also: Sequence[int] = (),
         options: Parameters | None = None,
     ) -> Generation:
-        """Penalties see only the kinds of span in `echoes`: a reply should quote a note."""
+        """Penalties see only `also` and the kinds of span in `echoes`: a reply may quote a note."""
         cursor, engine = self.cursor, self._engine
+        echoed = (token for span in plan.spans if span.kind in echoes for token in span.tokens)
         limit, banned = self._limit(plan, most), self.options.banned_strings
         if len(cursor.draft) >= limit:
             raise bad_cursor("holds more tokens than this answer may have")
@@ -173,7 +179,7 @@ class Actions:
             seed=f"{cursor.seed}/{len(cursor.done)}/{len(cursor.openers)}",
             end_tokens=engine.end_tokens,
             banned=engine.banned_tokens,
-            history=[token for span in plan.spans if span.kind in echoes for token in span.tokens],
+            history=[*also, *echoed],
             mu=cursor.mu,
         )
         phrases = PhraseMask(engine.vocabulary, banned, after) if banned else None

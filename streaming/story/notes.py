@@ -13,6 +13,7 @@ class Note:
     kind: NoteKind
     text: str
     reason: str | None = None  # Why it was dropped.
+    penalised: bool = False  # Against repetition, as the character's messages in view are.
 
     @property
     def used(self) -> bool:

@@ -1,9 +1,11 @@
 import base64
 import json
 import math
+from unittest.mock import patch
 
 import pytest
 
+from streaming.engine.sampling import Sampler
 from streaming.service.request import parse_request
 from tests.service.conftest import CARD, PANEL_CARD, card_with
 from tests.service.talk import ask, cached_text, character, history, sampled_from, saying, user
@@ -176,6 +178,24 @@ def test_an_evicted_turn_is_recalled_beside_the_new_message(serve):
     spans = in_view(serve(window=1024, recall_tokens=200), messages)
     assert not any("Biscuit" in text for text in texts(spans, "user"))
     assert any("Biscuit" in text for text in texts(spans, "recall"))
+
+
+@pytest.mark.parametrize(
+    ("speaker", "line", "is_penalised"),
+    [
+        (character, "A parrot called Biscuit sounds noisy.", True),
+        (character, "Do you remember what the parrot is called?", False),
+        (user, "A parrot called Biscuit sounds noisy.", False),
+    ],
+)
+def test_an_own_line_that_is_recalled_unasked_is_not_repeated(serve, speaker, line, is_penalised):
+    service = serve(window=1024, recall_tokens=200)
+    messages = [speaker("My parrot is called Biscuit."), *history(60), user(line)]
+    with patch("streaming.service.actions.Sampler", wraps=Sampler) as sampler:
+        notes = ask(service, messages, {"max_new_tokens": 1})["notes"]
+    assert any("Biscuit" in note["text"] and note["used"] for note in notes)
+    seen = service.engine.vocabulary.text_of(sampler.call_args.kwargs["history"])
+    assert ("Biscuit" in seen) == is_penalised
 
 
 def test_control_tokens_and_macros_in_a_request_stay_text(serve):

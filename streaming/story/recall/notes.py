@@ -67,7 +67,8 @@ class Recall:
             frame = [Note("recall", wording.unknown.format(user=user_name))]
         if query.about_self:
             hits = hits[:OWN_LIFE_NOTES]
-        return self._pack(hits, _Quoting(transcript, today, wording, user_name), frame, budget)
+        quoting = _Quoting(transcript, today, wording, user_name, query.need is Need.SEEK)
+        return self._pack(hits, quoting, frame, budget)
 
     def _search(self, transcript: Transcript, start: int, query: Query) -> list[Hit]:
         index = self._indexes.index(transcript, start)
@@ -79,7 +80,7 @@ class Recall:
     def _pack(
         self,
         hits: Sequence[Hit],
-        quoting: Callable[[list[Hit]], Iterator[str]],
+        quoting: Callable[[list[Hit]], Iterator[Note]],
         frame: list[Note],
         budget: int,
     ) -> list[Note]:
@@ -89,8 +90,7 @@ class Recall:
         dropped, framing = list[Note](), list[Note]()
 
         def left(*more: Hit) -> int:
-            texts = [*quoting([*taken, *more]), *(note.text for note in framing)]
-            return budget - sum(map(size, texts))
+            return budget - sum(size(note.text) for note in (*quoting([*taken, *more]), *framing))
 
         def admit(*versions: Hit) -> None:
             if fitting := [hit for hit in versions if left(hit) >= 0]:
@@ -98,7 +98,7 @@ class Recall:
                 return
             needs = left() - left(versions[-1])
             reason = f"it needs {needs} tokens, and {left()} of this turn's {budget} were left"
-            dropped.extend(Note("recall", text, reason) for text in quoting([versions[-1]]))
+            dropped.extend(replace(note, reason=reason) for note in quoting([versions[-1]]))
 
         for hit in hits[:1]:
             admit(hit, replace(hit, text=hit.gist))
@@ -106,8 +106,7 @@ class Recall:
             framing += frame
         for hit in hits[1:]:
             admit(hit)
-        quotes = [Note("recall", text) for text in quoting(taken)]
-        return [*dropped, *framing[:-1], *quotes, *framing[-1:]]
+        return [*dropped, *framing[:-1], *quoting(taken), *framing[-1:]]
 
 
 @dataclass(frozen=True)
@@ -116,8 +115,9 @@ class _Quoting:
     today: date | None
     wording: RecallWording
     user_name: str
+    is_asked_for: bool
 
-    def __call__(self, hits: list[Hit]) -> Iterator[str]:
+    def __call__(self, hits: list[Hit]) -> Iterator[Note]:
         """The hits in the order in which they were said, each saying when."""
         wording, before = self.wording, None
         for number, hit in enumerate(sorted(hits, key=attrgetter("passage"))):
@@ -126,5 +126,7 @@ class _Quoting:
                 when = wording.later if number else wording.first
             else:
                 when = wording.same_day if day == before else wording.when(day, self.today)
-            yield wording.quote(hit.role, when, self.user_name, hit.text)
+            text = wording.quote(hit.role, when, self.user_name, hit.text)
+            # Shown an old reply of its own, a model gives it again word for word.
+            yield Note("recall", text, penalised=hit.role == "assistant" and not self.is_asked_for)
             before = day
